@@ -29,17 +29,29 @@ probe_kvm() {
 	fi >accel
 }
 
-# accelerator [KERNEL]: prints kvm or tcg.  The answer holds until the host restarts.
+in_virtual_machine() { grep -qw hypervisor /proc/cpuinfo; }
+
+# A trial of nested KVM may bring the host down, so that is left to the user.
+decline_nested_kvm() {
+	say "This is a virtual machine, so KVM is not tried; ACCEL=kvm uses it all the same"
+	touch "$CACHE/kvm/declined"
+}
+
+# accelerator [KERNEL]: prints kvm or tcg.  The trial's answer holds until the host restarts.
 accelerator() {
 	local entry
 
 	if [ -n "${ACCEL:-}" ]; then
 		[[ $ACCEL =~ ^(kvm|tcg)$ ]] || die "ACCEL is kvm or tcg, not '$ACCEL'"
 		echo "$ACCEL"
-	elif [ -r /dev/kvm ] && [ -w /dev/kvm ]; then
+	elif [ ! -r /dev/kvm ] || [ ! -w /dev/kvm ]; then
+		echo tcg
+	elif in_virtual_machine; then
+		mkdir -p "$CACHE/kvm"
+		[ -e "$CACHE/kvm/declined" ] || decline_nested_kvm
+		echo tcg
+	else
 		entry=$(cached -t "Trying KVM" "kvm/$(</proc/sys/kernel/random/boot_id)" probe_kvm "${1:-6.12}")
 		cat "$entry/accel"
-	else
-		echo tcg
 	fi
 }
