@@ -23,7 +23,7 @@ void sc_erase(const struct sc_msg *msg, struct sc_pacer *pacer)
 	u32 done, n;
 
 	for (done = 0; done < msg->len; done += n) {
-		n = msg->len - done < SC_STEP_SIZE ? msg->len - done : SC_STEP_SIZE;
+		n = msg->len - done < SC_SECTION_SIZE ? msg->len - done : SC_SECTION_SIZE;
 		sc_pace(pacer, n);
 		memset(msg->dst + done, 0, n);
 	}

@@ -7,7 +7,7 @@ void sc_group_run_alone(const struct sc_group *g, unsigned int i)
 	const struct sc_job *job = g->jobs[i];
 	u64 cost = (u64)job->msg.ad_len + job->msg.len + SC_MESSAGE_COST;
 
-	if (!g->pacer || cost <= SC_STEP_SIZE) {
+	if (!g->pacer || cost <= SC_SECTION_SIZE) {
 		sc_pace(g->pacer, cost);
 		g->ops->whole[g->dir](&job->aead->key, &job->msg, g->batch->tags[i]);
 		return;

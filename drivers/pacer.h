@@ -1,22 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Long work in bounded steps, so that the kernel can let other tasks run in between. */
+/* Long work in bounded sections, so that the kernel can let other tasks run in between. */
 #ifndef SC_PACER_H
 #define SC_PACER_H
 
 #include "cipher.h"
 
 /*
- * The most AD and message bytes in one step.  It has room for a 4096-byte
+ * The most AD and message bytes in one section.  It has room for a 4096-byte
  * sector and its AD, and is a multiple of what every main loop takes per turn.
  */
-#define SC_STEP_SIZE		4608
+#define SC_SECTION_SIZE		4608
 
 /* A message's set-up and tag count as this many bytes. */
 #define SC_MESSAGE_COST		256
 
 /**
  * struct sc_pacer - how the kernel bounds the time that it holds the FPU
- * @pause: lets others run, and then sets @room to SC_STEP_SIZE
+ * @pause: lets others run, and then sets @room to SC_SECTION_SIZE
  * @room: how many more bytes may be done before a pause
  * @vectors: false if only the generic code may run
  *
@@ -28,7 +28,7 @@ struct sc_pacer {
 	bool vectors;
 };
 
-/* Accounts for @len bytes, at most SC_STEP_SIZE, that are about to be done. */
+/* Accounts for @len bytes, at most SC_SECTION_SIZE, that are about to be done. */
 static __always_inline void sc_pace(struct sc_pacer *pacer, u32 len)
 {
 	if (!pacer)

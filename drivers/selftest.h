@@ -5,7 +5,7 @@
 
 #include "batch.h"
 
-#define SC_SELFTEST_SIZE	(SC_STEP_SIZE + 512)
+#define SC_SELFTEST_SIZE	(SC_SECTION_SIZE + 512)
 
 /* Scratch memory.  After a wrong answer, @digest is the answer that was given. */
 struct sc_selftest {

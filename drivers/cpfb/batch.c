@@ -10,7 +10,7 @@
 
 _Static_assert(sizeof(struct cpfb_comb) <= SC_BATCH_ROOM, "the comb must fit");
 _Static_assert(CPFB_COMB_LANES >= SC_BATCH_SIZE, "each job needs a lane");
-_Static_assert(CPFB_COMB_STEP_SIZE <= SC_STEP_SIZE, "a comb's step must fit a section");
+_Static_assert(CPFB_COMB_STEP_SIZE <= SC_SECTION_SIZE, "a comb's step must fit a section");
 
 /* A message shorter than this is done before it would be set up in a lane. */
 #define MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)

@@ -101,7 +101,7 @@ static __always_inline bool sc_is_linear(const struct aead_request *req, u32 tag
 	u64 in = (u64)req->assoclen + req->cryptlen;
 
 	return SC_DIRECT_MAP && req->cryptlen > (dir == SC_ENCRYPT ? 0 : tag_len) &&
-	       in <= SC_STEP_SIZE && req->src && req->src->length >= in && req->dst &&
+	       in <= SC_SECTION_SIZE && req->src && req->src->length >= in && req->dst &&
 	       req->dst->length >= (dir == SC_ENCRYPT ? in + tag_len : in - tag_len);
 }
 

@@ -128,7 +128,7 @@ static __always_inline int crypt_scattered(struct aead_request *req, const struc
 	struct sc_cursor src;
 	u8 *tag;
 
-	if ((u64)req->assoclen + req->cryptlen > SC_STEP_SIZE || !fpu_is_ready(ctx) ||
+	if ((u64)req->assoclen + req->cryptlen > SC_SECTION_SIZE || !fpu_is_ready(ctx) ||
 	    !sc_parse(&msg, extras.nonce, req, ctx, tag_len, dir) ||
 	    !sc_locate_ad(&msg, extras.ad, req, &src))
 		goto out;

@@ -17,7 +17,7 @@ void sc_section_pause(struct sc_pacer *pacer)
 		cond_resched();
 	if (pacer->vectors)
 		sc_fpu_begin(&sec->fpu);
-	pacer->room = SC_STEP_SIZE;
+	pacer->room = SC_SECTION_SIZE;
 }
 
 static DEFINE_PER_CPU(unsigned long, fallbacks);

@@ -4,7 +4,7 @@
  *
  * Vector code runs only inside a section that holds the FPU.  Where the FPU
  * is unusable the section holds nothing, and the generic code serves instead.
- * A section has room for SC_STEP_SIZE bytes, and its pacer then starts another.
+ * A section has room for SC_SECTION_SIZE bytes, and its pacer then starts another.
  */
 #ifndef SC_GLUE_SECTION_H
 #define SC_GLUE_SECTION_H
@@ -27,7 +27,7 @@ static __always_inline void sc_section_begin(struct sc_section *sec, bool want_f
 					     u32 req_flags)
 {
 	sec->pacer.pause = sc_section_pause;
-	sec->pacer.room = SC_STEP_SIZE;
+	sec->pacer.room = SC_SECTION_SIZE;
 	sec->pacer.vectors = want_fpu && sc_fpu_usable();
 	sec->may_sleep = req_flags & CRYPTO_TFM_REQ_MAY_SLEEP;
 	if (sec->pacer.vectors)

@@ -116,7 +116,7 @@ static void erase_plaintext(struct walk *walk, const struct aead_request *req, u
 	struct sc_cursor dst = { req->dst, req->assoclen };
 
 	while (left) {
-		u32 n = min_t(u32, left, SC_STEP_SIZE);
+		u32 n = min_t(u32, left, SC_SECTION_SIZE);
 
 		sc_pace(&walk->sec.pacer, n);
 		sc_cursor_zero(&dst, n);

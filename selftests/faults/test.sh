@@ -36,7 +36,7 @@ plant_all() {
 	# The rest are such that the load-time self-test misses them.
 	plant tag drivers/aead.h 's/diff |= \(.*\);/diff |= (\1) << 8;/'
 	plant copy glue/cipher/request.c 's/buf, out_len, true/buf, out_len - 1, true/'
-	plant section drivers/pacer.h 's/\(define SC_STEP_SIZE\s*\)\(.*\)/\1(\2 + 768)/'
+	plant section drivers/pacer.h 's/\(define SC_SECTION_SIZE\s*\)\(.*\)/\1(\2 + 768)/'
 }
 
 # shows FILE PATTERN...
