@@ -124,7 +124,7 @@ static int verify_replay(const struct xfrm_usersa_info *sa,
 	}
 	if (sa->flags & XFRM_STATE_ESN && !esn->replay_window &&
 	    direction(attrs) != SILVER_CPFB_ESP_DIR_OUT) {
-		NL_SET_ERR_MSG(extack, "ESN needs a replay window; add replay-window 128, say");
+		NL_SET_ERR_MSG(extack, "ESN needs a replay window of at least one packet, unless dir is out");
 		return -EINVAL;
 	}
 	return 0;

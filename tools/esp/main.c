@@ -25,6 +25,8 @@ static const char usage[] =
 "OPTION    as in ip-xfrm(8): mode, reqid, seq, mark, output-mark, if_id, sel,\n"
 "          replay-window, replay-seq, replay-seq-hi, replay-oseq, replay-oseq-hi,\n"
 "          flag, extra-flag, limit, encap, tfcpad, dir, pcpu-num\n"
+"          The defaults are a replay window of 128, unless dir is out, and hard\n"
+"          limits of 2^50 bytes and 2^44 packets.\n"
 "\n"
 "listen: holds the UDP socket at which SAs with 'encap espinudp' receive, until it\n"
 "is killed.  Behind a NAT, use keepalive; the peer's listener then prints the\n"
@@ -33,7 +35,7 @@ static const char usage[] =
 "Example:\n"
 "  (umask 077; openssl rand -hex 24 >out.key)\n"
 "  silver-cpfb-esp add src 192.0.2.1 dst 192.0.2.2 proto esp spi 0x1001 \\\n"
-"      aead 'esp(silver)' @out.key 128 mode transport replay-window 128 flag esn\n";
+"      aead 'esp(silver)' @out.key 128 flag esn\n";
 
 static struct sa sa;
 

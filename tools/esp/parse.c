@@ -12,6 +12,9 @@
 /* This is TCP_ENCAP_ESPINTCP, which some distributions' headers lack. */
 #define ENCAP_ESPINTCP 7
 
+/* Stands in sa->replay_window until the words give a size. */
+#define WINDOW_NOT_GIVEN UINT32_MAX
+
 #define LIMIT(member) offsetof(struct xfrm_lifetime_cfg, member)
 
 static const struct choice protocols[] = {
@@ -205,15 +208,31 @@ static void reject(const char *word)
 	reject_word(word);
 }
 
+/*
+ * With ESN, or above 32 packets, xfrm finds a packet's bit in the window by
+ * taking a 32-bit number modulo the size.  When that number wraps, as it does
+ * for an SA's first packet, any size but a power of two gives the wrong bit, and
+ * the packet can be accepted twice.
+ */
+static uint32_t safe_window(const struct sa *sa)
+{
+	uint32_t size = sa->replay_window;
+
+	if (size == WINDOW_NOT_GIVEN)
+		return sa->dir == SILVER_CPFB_ESP_DIR_OUT ? 0 : DEFAULT_REPLAY_WINDOW;
+	if (size > 32 || sa->info.flags & XFRM_STATE_ESN)
+		while (size & (size - 1))
+			size++;
+	return size;
+}
+
 void parse_sa(struct words *w, struct sa *sa)
 {
 	struct xfrm_usersa_info *info = &sa->info;
 	const xfrm_address_t none = {};
 
-	info->lft.soft_byte_limit = XFRM_INF;
-	info->lft.hard_byte_limit = XFRM_INF;
-	info->lft.soft_packet_limit = XFRM_INF;
-	info->lft.hard_packet_limit = XFRM_INF;
+	info->lft = DEFAULT_LIMITS;
+	sa->replay_window = WINDOW_NOT_GIVEN;
 
 	while (*w->next)
 		if (!take_id(w, info) && !take_replay(w, sa) && !take_option(w, sa))
@@ -226,4 +245,5 @@ void parse_sa(struct words *w, struct sa *sa)
 		errx(EXIT_USAGE, "choose the cipher with: aead NAME KEYMAT ICV-BITS");
 	if ((sa->seq_hi || sa->oseq_hi) && !(info->flags & XFRM_STATE_ESN))
 		errx(EXIT_USAGE, "replay-seq-hi and replay-oseq-hi need flag esn");
+	sa->replay_window = safe_window(sa);
 }

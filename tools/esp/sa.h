@@ -14,6 +14,17 @@
 /* This is more than any cipher takes, so that the kernel judges the length. */
 #define KEYMAT_MAX 128
 
+/* The replay window of an SA that can receive, unless the user names another. */
+#define DEFAULT_REPLAY_WINDOW 128
+
+/* The hard limits are those for one key in docs/security.md. */
+#define DEFAULT_LIMITS ((struct xfrm_lifetime_cfg){	\
+	.soft_byte_limit = XFRM_INF,			\
+	.hard_byte_limit = 1ULL << 50,			\
+	.soft_packet_limit = XFRM_INF,			\
+	.hard_packet_limit = 1ULL << 44,		\
+})
+
 struct keymat {
 	size_t len;
 	uint8_t bytes[KEYMAT_MAX];
