@@ -14,7 +14,7 @@
 #define xfrm_init_state(x, extack) ((void)(extack), xfrm_init_state(x))
 #endif
 
-/* Each of these returns false if this kernel's states lack the member. */
+/* These two return false if this kernel's struct xfrm_state has no such setting. */
 
 static inline bool sc_xfrm_set_dir(struct xfrm_state *x, u8 dir)
 {

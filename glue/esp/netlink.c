@@ -7,6 +7,7 @@
  * added, an SA belongs to xfrm, which lists, expires, migrates and deletes it.
  */
 #include <linux/module.h>
+#include <linux/net.h>
 #include <linux/string.h>
 #include <net/genetlink.h>
 
@@ -35,6 +36,33 @@ static const struct nla_policy newsa_policy[] = {
 						      SILVER_CPFB_ESP_DIR_OUT),
 	[SILVER_CPFB_ESP_ATTR_PCPU] = { .type = NLA_U32 },
 };
+
+/*
+ * Refuses a caller whom a security module would not let send XFRM_MSG_NEWSA.
+ * SELinux checks that message, but cannot tell one generic netlink message from
+ * another.  Its hook is not exported, so send the message from a socket that is
+ * made with the caller's credentials.  Without NLM_F_REQUEST, xfrm ignores it.
+ */
+static int check_security_policy(struct genl_info *info)
+{
+	struct nlmsghdr newsa = { .nlmsg_len = sizeof(newsa), .nlmsg_type = XFRM_MSG_NEWSA };
+	struct kvec vec = { .iov_base = &newsa, .iov_len = sizeof(newsa) };
+	struct msghdr msg = {};
+	struct socket *sock;
+	int ret;
+
+	ret = __sock_create(genl_info_net(info), PF_NETLINK, SOCK_RAW, NETLINK_XFRM, &sock, 0);
+	if (!ret) {
+		ret = kernel_sendmsg(sock, &msg, &vec, 1, sizeof(newsa));
+		sock_release(sock);
+	}
+
+	if (ret == -EPROTONOSUPPORT)
+		GENL_SET_ERR_MSG(info, "Cannot load xfrm's own interface; check that modprobe xfrm_user works");
+	else if (ret == -EACCES || ret == -EPERM)
+		GENL_SET_ERR_MSG(info, "The security policy denies this process XFRM_MSG_NEWSA; see the audit log");
+	return min(ret, 0);
+}
 
 /* On success, xfrm takes over the caller's reference to @x. */
 static int add_and_announce(struct xfrm_state *x, struct genl_info *info)
@@ -70,6 +98,10 @@ static int add_sa(struct genl_info *info)
 	struct xfrm_usersa_info sa;
 	struct xfrm_state *x;
 	int err;
+
+	err = check_security_policy(info);
+	if (err)
+		return err;
 
 	if (GENL_REQ_ATTR_CHECK(info, XFRMA_SA) ||
 	    GENL_REQ_ATTR_CHECK(info, XFRMA_ALG_AEAD))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The steps from a netlink request to an xfrm state. */
+/* Checks a netlink request, and builds an xfrm state from it. */
 #ifndef SC_ESP_STATE_H
 #define SC_ESP_STATE_H
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Checks a request for an SA.  The xfrm core trusts whoever builds a state,
- * so these stand in for the checks that xfrm_user makes on its own messages.
+ * so this file makes the checks that xfrm_user makes on its own messages.
  */
 #include <linux/string.h>
 #include <net/ip.h>
@@ -46,7 +46,7 @@ static int verify_aead(const struct nlattr *attr,
 	}
 	if (key_bits != (known->min_key_size + known->salt_size) * 8 &&
 	    key_bits != (known->max_key_size + known->salt_size) * 8) {
-		/* NL_SET_ERR_MSG() takes only a literal. */
+		/* NL_SET_ERR_MSG() takes only a string literal, so do its work here. */
 		extack->_msg = known->wrong_size;
 		return -EINVAL;
 	}
@@ -137,7 +137,7 @@ static int verify_options(const struct xfrm_usersa_info *sa,
 		u32 flags = nla_get_u32(attrs[XFRMA_SA_EXTRA_FLAGS]);
 
 		if (flags & XFRM_SA_XFLAG_OSEQ_MAY_WRAP) {
-			NL_SET_ERR_MSG(extack, "oseq-may-wrap would repeat nonces; use flag esn instead");
+			NL_SET_ERR_MSG(extack, "oseq-may-wrap would repeat sequence numbers; use flag esn instead");
 			return -EINVAL;
 		}
 		if (flags & ~XFRM_SA_XFLAG_DONT_ENCAP_DSCP) {
@@ -206,7 +206,7 @@ static int verify_cpu(struct nlattr **attrs, struct netlink_ext_ack *extack)
 	return 0;
 }
 
-/* The netlink policy has checked that each attribute holds its struct. */
+/* The netlink policy has already checked that each attribute is long enough for its struct. */
 int sc_esp_verify(const struct xfrm_usersa_info *sa, struct nlattr **attrs,
 		  struct netlink_ext_ack *extack)
 {
