@@ -33,8 +33,9 @@ class Test:
 
     @property
     def name(self) -> str:
-        words = re.sub(r"^.*python3 (-B )?|(build/)?selftests/[\w-]+/", "", self.command)
-        return re.sub(r"[^\w.]+", "-", words)
+        runner = r"^.*selftests/lib/pytest |^.*python3 (-B )?"
+        words = re.sub(rf"{runner}|(build/)?selftests/[\w-]+/", "", self.command)
+        return re.sub(r"[^\w.]+", "-", words).replace("-.", ".").replace("_-", "_")
 
     def __str__(self) -> str:
         return f"{self.topic}:{self.name}"
@@ -63,7 +64,8 @@ def live_topics(tests: list[Test]) -> list[Path]:
 def build(tests: list[Test]) -> None:
     topics = live_topics(tests)
     packages = [package for topic in topics for package in read_lines(topic / "packages")]
-    commands = [["scripts/need", *packages], ["make", "-s", "tools", "TOOLS=cpbench esp"]]
+    commands = [["scripts/need", "python3-pytest", *packages]]
+    commands += [["make", "-s", "tools", "TOOLS=cpbench esp"]]
     commands += [
         [*make_command(t, count_jobs()), "-s"] for t in topics if (t / "Makefile").exists()
     ]

@@ -215,7 +215,8 @@ def choose(variable: str, choices: list[str], default: list[str]) -> list[str]:
 def prepare(topics: list[Path], tests: list[Test]) -> None:
     """Installs and fetches in the foreground, where progress and sudo's prompt can be seen."""
     packages = [package for topic in topics for package in read_lines(topic / "packages")]
-    commands = [["scripts/need", *packages], ["make", "-s", "tools", "TOOLS=cpbench esp"]]
+    commands = [["scripts/need", "python3-pytest", *packages]]
+    commands += [["make", "-s", "tools", "TOOLS=cpbench esp"]]
     if kernels := [name for name in KERNELS if any(test.place == name for test in tests)]:
         commands += [["selftests/vm/cache", name] for name in ["busybox", "qemu", *kernels]]
     for command in commands:
