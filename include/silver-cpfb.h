@@ -23,6 +23,7 @@
  *
  * While a message is being opened, @out holds plaintext that has not been
  * verified yet.  Let no other thread or process read it until the call returns.
+ * On x86-64 and arm64, no call leaves a key or plaintext in a register.
  */
 #ifndef SILVER_CPFB_H
 #define SILVER_CPFB_H
@@ -60,7 +61,7 @@ enum silver_cpfb_cipher {
 #define SILVER_CPFB_MAX_SIZE		0x7fffffff
 
 /* A batch is worked through this many messages at a time, so multiples of it are fastest. */
-#define SILVER_CPFB_BATCH_SIZE		16
+#define SILVER_CPFB_BATCH_SIZE		64
 
 /* A cipher, its key and its tag size.  Any number of threads may use one at once. */
 struct silver_cpfb_key;
@@ -176,7 +177,7 @@ struct silver_cpfb_message {
  * Each message gets the result of silver_cpfb_open_detached(), and one that
  * fails does not affect the others.  No message may write to memory that
  * another one reads or writes; the library does not check that.  The call
- * allocates nothing, but needs 32 KiB of stack.
+ * takes its working memory from malloc(), and is only slower if that fails.
  *
  * Return: 0 if every message succeeded, or else the result of the first that failed.
  */

@@ -69,6 +69,7 @@ int silver_cpfb_key_new(struct silver_cpfb_key **key, enum silver_cpfb_cipher ci
 		return -ENOMEM;
 	made->tag_len = tag_len;
 	err = sc_set_key(&made->aead, cipher, impl, secret, secret_len);
+	native_wipe_registers();
 	if (err)
 		free(made);
 	else

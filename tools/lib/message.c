@@ -4,9 +4,11 @@
  * pointers, buffers that overlap, and lengths too large for the cipher core's types.
  */
 #include <errno.h>
+#include <stdlib.h>
 
 #include "../../drivers/batch.h"
 #include "key.h"
+#include "native/cpu.h"
 
 #define unlikely(condition)	__builtin_expect(!!(condition), 0)
 
@@ -78,8 +80,11 @@ static __always_inline int run(const struct silver_cpfb_message *m, enum sc_dire
 	if (err)
 		return err;
 	if (dir == SC_ENCRYPT)
-		return sc_seal(&m->key->aead, &msg, m->tag, m->key->tag_len);
-	return sc_open(&m->key->aead, &msg, m->tag, m->key->tag_len);
+		err = sc_seal(&m->key->aead, &msg, m->tag, m->key->tag_len);
+	else
+		err = sc_open(&m->key->aead, &msg, m->tag, m->key->tag_len);
+	native_wipe_registers();
+	return err;
 }
 
 int silver_cpfb_seal(const struct silver_cpfb_key *key, void *out, const void *in, size_t len,
@@ -124,48 +129,72 @@ int silver_cpfb_open_detached(const struct silver_cpfb_key *key, void *out, cons
 	return run(&m, SC_DECRYPT, DETACHED);
 }
 
-_Static_assert(SILVER_CPFB_BATCH_SIZE == SC_BATCH_SIZE,
-	       "silver-cpfb.h must state the batch size of the cipher core");
-_Static_assert(sizeof(struct sc_batch) < 24 * 1024,
-	       "silver-cpfb.h promises that a batch needs no more than 32 KiB of stack");
+_Static_assert(SILVER_CPFB_BATCH_SIZE % SC_BATCH_SIZE == 0,
+	       "the batch size in silver-cpfb.h must fill the windows of the cipher core");
 
-/* Runs at most SC_BATCH_SIZE messages, and sets the result of each. */
-static void run_window(struct silver_cpfb_message *messages, size_t count, enum sc_direction dir)
-{
-	struct silver_cpfb_message *m, *queued[SC_BATCH_SIZE];
-	struct sc_batch batch __uninitialized;
+/* The messages that wait to run together.  This is too large for the stack of many threads. */
+struct window {
+	struct sc_batch batch;
 	struct sc_job jobs[SC_BATCH_SIZE];
-	unsigned int n = 0;
+	struct silver_cpfb_message *messages[SC_BATCH_SIZE];
+	unsigned int count;
+};
 
-	for (m = messages; m < messages + count; m++) {
-		/* A message that gains nothing from company is cheapest when it runs at once. */
-		if (!m->key || !m->key->aead.cipher->batch[dir]) {
-			m->result = run(m, dir, DETACHED);
-			continue;
-		}
-		m->result = prepare(&jobs[n].msg, m, dir, DETACHED);
-		if (m->result)
-			continue;
-		jobs[n].aead = &m->key->aead;
-		jobs[n].tag = m->tag;
-		jobs[n].tag_len = m->key->tag_len;
-		queued[n++] = m;
-	}
-	if (n)
-		sc_run_batch(&batch, jobs, n, dir, NULL);
-	while (n--)
-		queued[n]->result = jobs[n].err;
+static void run_window(struct window *window, enum sc_direction dir)
+{
+	sc_run_batch(&window->batch, window->jobs, window->count, dir, NULL);
+	native_wipe_registers();
+	for (unsigned int i = 0; i < window->count; i++)
+		window->messages[i]->result = window->jobs[i].err;
+	window->count = 0;
+}
+
+static void add_to_window(struct window *window, struct silver_cpfb_message *m,
+			  enum sc_direction dir)
+{
+	struct sc_job *job = &window->jobs[window->count];
+
+	m->result = prepare(&job->msg, m, dir, DETACHED);
+	if (m->result)
+		return;
+	job->aead = &m->key->aead;
+	job->tag = m->tag;
+	job->tag_len = m->key->tag_len;
+	window->messages[window->count++] = m;
+	if (window->count == SC_BATCH_SIZE)
+		run_window(window, dir);
 }
 
 static int run_batch(struct silver_cpfb_message *messages, size_t count, enum sc_direction dir)
 {
-	size_t i;
+	const uintptr_t slack = __alignof__(struct window) - 1;
+	struct window *window = NULL;
+	void *memory;
 
 	if (!messages && count)
 		return -EINVAL;
-	for (i = 0; i < count; i += SC_BATCH_SIZE)
-		run_window(messages + i, count - i < SC_BATCH_SIZE ? count - i : SC_BATCH_SIZE, dir);
-	for (i = 0; i < count; i++)
+	/*
+	 * aligned_alloc() would take several times as long.  Without this memory the
+	 * messages run one by one, with the same results.
+	 */
+	memory = count > 1 ? malloc(sizeof(*window) + slack) : NULL;
+	if (memory) {
+		window = (void *)(((uintptr_t)memory + slack) & ~slack);
+		window->count = 0;
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct silver_cpfb_message *m = &messages[i];
+
+		if (window && m->key && m->key->aead.cipher->batch[dir])
+			add_to_window(window, m, dir);
+		else
+			m->result = run(m, dir, DETACHED);
+	}
+	if (window && window->count)
+		run_window(window, dir);
+	free(memory);
+
+	for (size_t i = 0; i < count; i++)
 		if (messages[i].result)
 			return messages[i].result;
 	return 0;

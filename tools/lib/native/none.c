@@ -6,3 +6,8 @@ unsigned int native_cpu_features(void)
 {
 	return 0;
 }
+
+/* C cannot name registers, so this takes code for the architecture, as in x86.c. */
+void native_wipe_registers(void)
+{
+}
