@@ -72,7 +72,7 @@ void sc_run_batch(struct sc_batch *batch, struct sc_job jobs[], unsigned int n,
 		g.impl = !pacer || pacer->vectors ? aead->impl : &sc_generic;
 		g.ops = sc_impl_ops(g.impl, g.cipher);
 		g.n = 0;
-		for (i = first; i < n; i++)
+		for (i = first; i < n && g.n < SC_GROUP_SIZE; i++)
 			if (jobs[i].err == -EINPROGRESS && belong_together(aead, jobs[i].aead))
 				g.jobs[g.n++] = &jobs[i];
 		run_group(&g);

@@ -6,7 +6,8 @@
 #include "aead.h"
 #include "pacer.h"
 
-#define SC_BATCH_SIZE		16
+#define SC_BATCH_SIZE		64
+#define SC_GROUP_SIZE		16
 #define SC_BATCH_ROOM		10240
 
 /* The arguments and the result of one sc_seal() or sc_open(). */
@@ -26,8 +27,8 @@ struct sc_job {
  */
 struct sc_batch {
 	u8 room[SC_BATCH_ROOM];
-	struct sc_state states[SC_BATCH_SIZE];
-	u8 tags[SC_BATCH_SIZE][SC_TAG_SIZE];
+	struct sc_state states[SC_GROUP_SIZE];
+	u8 tags[SC_GROUP_SIZE][SC_TAG_SIZE];
 } __aligned(64);
 
 /* Runs @n jobs, at most SC_BATCH_SIZE.  None may write what another reads or writes. */
@@ -56,7 +57,7 @@ struct sc_group {
 	struct sc_pacer *pacer;
 	enum sc_direction dir;
 	unsigned int n;
-	struct sc_job *jobs[SC_BATCH_SIZE];
+	struct sc_job *jobs[SC_GROUP_SIZE];
 };
 
 /* These take job @i of a group through its steps, with @batch->states[i] as its state. */

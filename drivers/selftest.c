@@ -136,23 +136,23 @@ static const char *try_batch(struct sc_selftest *t, u32 len, u32 growth)
 	unsigned int i;
 	u32 end = 0;
 
-	for (i = 0; i < SC_BATCH_SIZE; end += len, len += i++ % 2 * growth)
+	for (i = 0; i < SC_GROUP_SIZE; end += len, len += i++ % 2 * growth)
 		t->jobs[i] = (struct sc_job){
 			.aead = &t->aead,
 			.msg = message(t, i, end, i / 2 % 4 * 16 + i / 8 * 5, len),
 			.tag = t->tags[i],
 			.tag_len = SC_TAG_SIZE,
 		};
-	sc_run_batch(&t->batch, t->jobs, SC_BATCH_SIZE, SC_ENCRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, SC_GROUP_SIZE, SC_ENCRYPT, t->pacer);
 
 	t->digest = sc_selftest_digest(t->digest, t->sealed, end);
-	for (i = 0; i < SC_BATCH_SIZE; i++) {
+	for (i = 0; i < SC_GROUP_SIZE; i++) {
 		t->digest = sc_selftest_digest(t->digest, t->tags[i], SC_TAG_SIZE);
 		reverse(t, &t->jobs[i].msg);
 	}
-	sc_run_batch(&t->batch, t->jobs, SC_BATCH_SIZE, SC_DECRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, SC_GROUP_SIZE, SC_DECRYPT, t->pacer);
 
-	for (i = 0; i < SC_BATCH_SIZE; i++)
+	for (i = 0; i < SC_GROUP_SIZE; i++)
 		if (t->jobs[i].err)
 			return "wrong tag in a batch";
 	return memcmp(t->opened, t->plain, end) ? "wrong decryption in a batch" : NULL;

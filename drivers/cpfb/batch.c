@@ -9,14 +9,14 @@
 #include "comb.h"
 
 _Static_assert(sizeof(struct cpfb_comb) <= SC_BATCH_ROOM, "the comb must fit");
-_Static_assert(CPFB_COMB_LANES >= SC_BATCH_SIZE, "each job needs a lane");
+_Static_assert(CPFB_COMB_LANES >= SC_GROUP_SIZE, "each job needs a lane");
 _Static_assert(CPFB_COMB_STEP_SIZE <= SC_SECTION_SIZE, "a comb's step must fit a section");
 
 /* A message shorter than this is done before it would be set up in a lane. */
 #define MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)
 
 /* Puts the jobs that deserve a lane in @order, longest first.  Returns their number. */
-static unsigned int choose_lanes(const struct sc_group *g, u8 order[SC_BATCH_SIZE])
+static unsigned int choose_lanes(const struct sc_group *g, u8 order[SC_GROUP_SIZE])
 {
 	unsigned int n = 0, i, at;
 
@@ -58,8 +58,8 @@ static void run_comb(const struct sc_group *g, const u8 *order, unsigned int n, 
 
 void cpfb_decrypt_batch(const struct sc_group *g)
 {
-	u32 done[SC_BATCH_SIZE] = {};
-	u8 order[SC_BATCH_SIZE];
+	u32 done[SC_GROUP_SIZE] = {};
+	u8 order[SC_GROUP_SIZE];
 	unsigned int lanes = choose_lanes(g, order), i;
 
 	for (i = 0; i < g->n; i++)

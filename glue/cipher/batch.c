@@ -15,7 +15,7 @@
 #include "request.h"
 #include "section.h"
 
-static_assert(SILVER_CPFB_BATCH_WINDOW == SC_BATCH_SIZE);
+static_assert(SILVER_CPFB_BATCH_WINDOW <= SC_BATCH_SIZE);
 
 /* Jobs that wait to be run.  Each has its result's place in @errs. */
 struct window {

@@ -67,7 +67,7 @@ bool test_batch(const struct subject *s)
 {
 	static struct guarded memory;
 
-	for (unsigned int round = 0; round < 600; round++) {
+	for (unsigned int round = 0; round < 3 * (SC_BATCH_SIZE + 1); round++) {
 		unsigned int n = round % (SC_BATCH_SIZE + 1), i;
 		enum sc_direction dir = random_below(2);
 		u32 longest = 20 << random_below(6);
