@@ -6,10 +6,8 @@
  * the option UDP_ENCAP.  It handles those datagrams itself, so no ESP packet
  * passes through this program, which sees only keepalives and strays.
  */
-#include <arpa/inet.h>
 #include <err.h>
 #include <errno.h>
-#include <netdb.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,9 +16,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include <linux/netlink.h>
-#include <linux/udp.h>
-
+#include "endpoint.h"
 #include "listen.h"
 
 #define MAX_KEEPALIVE_SECONDS	3600
@@ -32,78 +28,17 @@
  */
 static const char keepalive[4];
 
-union endpoint {
-	struct sockaddr any;
-	struct sockaddr_in v4;
-	struct sockaddr_in6 v6;
-};
-
 static void need_endpoint(struct words *w, uint16_t *family, union endpoint *end)
 {
 	xfrm_address_t address;
-	uint16_t port;
 
 	need_address(w, family, &address, NULL);
-	port = htons(need_positive(w, UINT16_MAX));
-	if (*family == AF_INET) {
-		end->v4 = (struct sockaddr_in){ .sin_family = AF_INET, .sin_port = port };
-		end->v4.sin_addr.s_addr = address.a4;
-	} else {
-		end->v6 = (struct sockaddr_in6){ .sin6_family = AF_INET6, .sin6_port = port };
-		end->v6.sin6_addr = address.in6;
-	}
-}
-
-/* Returns "ADDR port PORT", in a buffer that the next call overwrites. */
-static const char *describe(const union endpoint *end)
-{
-	static char text[NI_MAXHOST + NI_MAXSERV + sizeof(" port ")];
-	char host[NI_MAXHOST] = "?", port[NI_MAXSERV] = "?";
-
-	getnameinfo(&end->any, sizeof(*end), host, sizeof(host), port, sizeof(port),
-		    NI_NUMERICHOST | NI_NUMERICSERV);
-	snprintf(text, sizeof(text), "%s port %s", host, port);
-	return text;
-}
-
-/*
- * A policy that demands ESP between two hosts also matches the UDP datagrams
- * that carry the ESP, and would drop them.  This exempts the socket from it.
- */
-static void bypass_policies(int fd, uint16_t family)
-{
-	int level = family == AF_INET ? IPPROTO_IP : IPPROTO_IPV6;
-	int option = family == AF_INET ? IP_XFRM_POLICY : IPV6_XFRM_POLICY;
-	struct xfrm_userpolicy_info policy = {
-		.sel.family = family,
-		.action = XFRM_POLICY_ALLOW,
-	};
-
-	/* The module xfrm_user parses the policy, and this socket makes it load. */
-	close(socket(AF_NETLINK, SOCK_RAW, NETLINK_XFRM));
-
-	for (policy.dir = XFRM_POLICY_IN; policy.dir <= XFRM_POLICY_OUT; policy.dir++) {
-		if (!setsockopt(fd, level, option, &policy, sizeof(policy)))
-			continue;
-		if (errno == EPERM)
-			errx(EXIT_FAILURE, "listen needs CAP_NET_ADMIN over this network namespace; run as root");
-		err(EXIT_FAILURE, "cannot exempt the socket from the IPsec policies; check that modprobe xfrm_user works");
-	}
+	*end = make_endpoint(*family, &address, need_positive(w, UINT16_MAX));
 }
 
 static int open_socket(const union endpoint *local)
 {
-	const int on = 1, encapsulation = UDP_ENCAP_ESPINUDP;
-	uint16_t family = local->any.sa_family;
-	int fd = socket(family, SOCK_DGRAM | SOCK_NONBLOCK, IPPROTO_UDP);
-
-	/* An IPv6 socket must leave the IPv4 port to another listener. */
-	if (fd < 0 || (family == AF_INET6 &&
-		       setsockopt(fd, IPPROTO_IPV6, IPV6_V6ONLY, &on, sizeof(on))))
-		err(EXIT_FAILURE, "cannot open a UDP socket");
-	bypass_policies(fd, family);
-	if (setsockopt(fd, IPPROTO_UDP, UDP_ENCAP, &encapsulation, sizeof(encapsulation)))
-		err(EXIT_FAILURE, "this kernel cannot take ESP from a UDP socket");
+	int fd = open_esp_socket(local->any.sa_family);
 
 	if (!bind(fd, &local->any, sizeof(*local)))
 		return fd;

@@ -51,4 +51,13 @@ void parse_selector(struct words *w, struct xfrm_selector *sel);
 void parse_keymat(struct words *w, struct keymat *keymat);
 void send_sa(const struct sa *sa);
 
+/* As send_sa(), but a failure is only recorded; see fail.h. */
+bool add_sa(const struct sa *sa);
+
+/*
+ * Returns the number of silver_cpfb_esp's netlink family, or records a failure and
+ * returns 0.  Asking makes the kernel load the module, if it is installed.
+ */
+uint16_t find_esp_family(void);
+
 #endif /* SA_H */
