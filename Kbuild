@@ -22,23 +22,19 @@ sc-features += $(call sc-probe,SC_HAVE_NEON_BUFFER,arch/arm64/include/asm/neon.h
 subdir-ccflags-y += $(sc-features) -DSC_ARCH_HEADER='"../arch/$(sc-arch).h"'
 subdir-ccflags-y += -I$(src)/include -I$(src)/glue/compat -include $(src)/glue/compat.h
 
-# The objects for the C and assembly files that match the given patterns.
-sc-objs = $(sort $(patsubst $(src)/%,%.o,$(basename $(filter-out %.mod.c, \
-	$(wildcard $(addprefix $(src)/,$(1)))))))
+include $(src)/drivers/sources.mk
 
-# A folder of drivers/ with an impls.c is an architecture, and any other is portable.
-sc-arch-objs := $(addsuffix %,$(dir $(call sc-objs,drivers/*/impls.c)))
+sc-glue = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/glue/$(1)/*.c)))
 
 obj-m += silver_cpfb.o
-silver_cpfb-y := $(call sc-objs,glue/cipher/*.c drivers/*.c drivers/$(sc-arch)/*.[cS])
-silver_cpfb-y += $(filter-out $(sc-arch-objs),$(call sc-objs,drivers/*/*.c))
+silver_cpfb-y := $(call sc-glue,cipher)
+silver_cpfb-y += $(addsuffix .o,$(basename $(call sc-sources,$(sc-arch))))
 
-# The companions are left out where their sources are.
-silver_cpfb_speed-y := $(call sc-objs,glue/speed/*.c)
-obj-m += $(if $(silver_cpfb_speed-y),silver_cpfb_speed.o)
+obj-m += silver_cpfb_speed.o
+silver_cpfb_speed-y := $(call sc-glue,speed)
 
 # ESP needs XFRM_ALGO, which a kernel can lack even if it has XFRM.
-silver_cpfb_esp-y := $(call sc-objs,glue/esp/*.c)
 ifdef CONFIG_XFRM_ALGO
-obj-m += $(if $(silver_cpfb_esp-y),silver_cpfb_esp.o)
+obj-m += silver_cpfb_esp.o
+silver_cpfb_esp-y := $(call sc-glue,esp)
 endif

@@ -5,7 +5,7 @@ include scripts/paths.mk
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
 INSTALL_MOD_DIR ?= updates
-TOOLS := $(patsubst tools/%/Makefile,%,$(wildcard tools/*/Makefile))
+TOOLS := lib file esp cpbench
 
 # These are shell text: pass them on as typed, with no expansion by make.
 override CMD := $(value CMD)
@@ -21,7 +21,7 @@ own-compiler = $(filter command environment,$(origin LLVM))$(filter command,$(or
 kbuild = options=$$($(if $(own-compiler),,scripts/kbuild-options '$(KDIR)')) && \
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $$options
 
-.PHONY: modules modules_install tools bench vm test test-debug lint clean help
+.PHONY: modules modules_install tools deps bench vm test test-debug lint clean help
 
 modules: ## build the modules for the running kernel, or for KDIR= (the default)
 	@test -e '$(KDIR)/Makefile' || { \
@@ -33,18 +33,22 @@ modules: ## build the modules for the running kernel, or for KDIR= (the default)
 modules_install: modules ## install only the modules, as Kbuild does (INSTALL_MOD_PATH=)
 	+@$(kbuild) INSTALL_MOD_DIR='$(INSTALL_MOD_DIR)' modules_install
 
-# A tool with a `packages` file is optional: it is left out if those cannot be installed.
-tools: ## build cpbench and the other programs in tools/; TOOLS= names their folders
-	@scripts/need build-essential pkgconf libkcapi-dev libjson-c-dev libmnl-dev libssl-dev
+# A tool whose libraries are missing says so and is left out, unless TOOLS= has asked for it.
+tools: ## build the library and the programs; TOOLS= chooses among lib, file, esp and cpbench
 	@set -e; for tool in $(addprefix tools/,$(TOOLS)); do \
-		if scripts/need $$(grep -sv '^#' $$tool/packages); then $(MAKE) -C $$tool; \
-		else echo "Leaving out $$tool, for want of the packages above" >&2; fi; \
+		if $(MAKE) -s -C $$tool check-deps; then $(MAKE) -C $$tool; \
+		else $(if $(filter file,$(origin TOOLS)),echo "Going on without $$tool" >&2,exit 1); fi; \
 	done
+
+deps: ## install the Debian packages that `make tools` needs, through sudo; takes TOOLS=
+	@scripts/need build-essential
+	@scripts/need $$(for tool in $(TOOLS); do \
+		$(MAKE) -s --no-print-directory -C tools/$$tool list-deps; done)
 
 bench: ## print cycles per byte from a real kernel; ARGS= goes to cpbench
 	@scripts/bench
 
-vm: ## run CMD=, or a shell, in KERNEL=6.1|6.12|latest|uml; APPEND= adds kernel options
+vm: ## run CMD=, or a shell, in KERNEL=6.1|6.12|latest|arm64|debug|uml|kasan; APPEND= adds kernel options
 	@selftests/vm/boot
 
 test: ## run the tests; TOPICS= and KERNELS= narrow the run
@@ -66,4 +70,4 @@ help: ## list the targets
 	@grep -h '^[a-z_-]*:.*## ' $(MAKEFILE_LIST) | \
 		awk -F ':.*## ' '{ printf "  make %-16s %s\n", $$1, $$2 }'
 
--include packaging/install.mk $(wildcard tools/*/targets.mk)
+-include packaging/install.mk $(patsubst %,tools/%/targets.mk,lib file cpbench bench-bulk system)

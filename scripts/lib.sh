@@ -30,6 +30,20 @@ check_path "$ROOT" "move the checkout"
 
 need() { "$ROOT/scripts/need" "$@"; }
 
+# need_tools TOOL...: builds these folders of tools/, after installing the packages that they need.
+need_tools() {
+	make -s -C "$ROOT" deps TOOLS="$*"
+	make -s -j"$JOBS" -C "$ROOT" tools TOOLS="$*"
+}
+
+# split_args: sets the array `args` to the words of $ARGS.  Quotes and backslashes group them,
+# and a leading ~/ is the home folder.  No other character is special, so gcm(aes) is a word.
+split_args() {
+	mapfile -d '' args < <(xargs -r printf '%s\0' <<<"${ARGS:-}" 2>/dev/null)
+	wait $! || die "ARGS has a quote that is not closed: ${ARGS:-}"
+	args=("${args[@]/#\~\//"$HOME"/}")
+}
+
 # try COMMAND...: sets `status` to how COMMAND ended.  Unlike `COMMAND || ...`, this
 # leaves `set -e` in force inside a function.
 try() {

@@ -65,7 +65,7 @@ def build(tests: list[Test]) -> None:
     topics = live_topics(tests)
     packages = [package for topic in topics for package in read_lines(topic / "packages")]
     commands = [["scripts/need", "python3-pytest", *packages]]
-    commands += [["make", "-s", "tools", "TOOLS=cpbench esp"]]
+    commands += [["make", "-s", target, "TOOLS=cpbench esp"] for target in ("deps", "tools")]
     commands += [
         [*make_command(t, count_jobs()), "-s"] for t in topics if (t / "Makefile").exists()
     ]

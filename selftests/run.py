@@ -216,7 +216,7 @@ def prepare(topics: list[Path], tests: list[Test]) -> None:
     """Installs and fetches in the foreground, where progress and sudo's prompt can be seen."""
     packages = [package for topic in topics for package in read_lines(topic / "packages")]
     commands = [["scripts/need", "python3-pytest", *packages]]
-    commands += [["make", "-s", "tools", "TOOLS=cpbench esp"]]
+    commands += [["make", "-s", target, "TOOLS=cpbench esp"] for target in ("deps", "tools")]
     if kernels := [name for name in KERNELS if any(test.place == name for test in tests)]:
         commands += [["selftests/vm/cache", name] for name in ["busybox", "qemu", *kernels]]
     for command in commands:

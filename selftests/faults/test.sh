@@ -67,7 +67,7 @@ guest_fails() {
 
 rm -rf "$SC_OUT" "$scratch"
 mkdir -p "$SC_OUT" "$scratch"
-find Kbuild drivers include glue/{arch,cipher,compat,compat.h} -type f \( -name '*.[chS]' -o -name Kbuild \) \
+find Kbuild drivers include glue -type f \( -name '*.[chS]' -o -name Kbuild -o -name '*.mk' \) \
 	! -name '*.mod.c' -exec cp --parents -t "$scratch" {} +
 
 ktap_begin

@@ -4,7 +4,7 @@ OUT ?= $(abspath ../../build/selftests/file)
 include ../../scripts/paths.mk
 
 TOOL := ../../tools/file
-LIBRARY := $(OUT)/obj/lib/libsilver-cpfb.a
+LIBRARY := $(OUT)/core/libcore.a
 FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -D_GNU_SOURCE -I../../include -I$(TOOL)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -14,7 +14,7 @@ plain:
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT) MPI=y OPENCL=n
 
 sanitized: plain
-	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/sanitized MPI=n OPENCL=n LIBRARY=$(LIBRARY) \
+	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/sanitized MPI=n OPENCL=n CORE_DIR=$(OUT)/core \
 		CFLAGS='$(SANITIZE)'
 
 $(OUT)/fuzz: fuzz.c $(addprefix $(TOOL)/,header.c key.c fail.c) ../reference/random.c \

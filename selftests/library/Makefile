@@ -22,10 +22,9 @@ $(OUT)/calls: calls.c refusals.c batches.c calls.h $(REFERENCE_SRCS) $(LIBRARY_S
 	$(CC) $(FLAGS) -o $@ calls.c refusals.c batches.c $(REFERENCE_SRCS) \
 		-L$(LIB) -lsilver-cpfb -Wl,-rpath,$(LIB)
 
-# From the library's separate objects, so that the linker can put a fault between them.
+# From the internal archive, so that the linker can put a fault between its objects.
 $(OUT)/bad-code: bad-code.c $(LIBRARY_SOURCES) | library
-	$(CC) $(FLAGS) $(NATIVE_CFLAGS) -o $@ $< -Wl,--wrap=sc_best_impl \
-		$(patsubst $(NATIVE_ROOT)/%,$(LIB)/obj/%.o,$(NATIVE_SRCS)) $(LIB)/obj/tools/lib/*.o
+	$(CC) $(FLAGS) $(NATIVE_CFLAGS) -o $@ $< -Wl,--wrap=sc_best_impl $(LIB)/core/libcore.a
 
 # The Python package as a user gets it: an sdist, a wheel from that, and an installation from that.
 $(OUT)/site/.installed: build-package.sh $(LIBRARY_SOURCES) $(PYTHON_SOURCES)

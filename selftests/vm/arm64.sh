@@ -78,6 +78,9 @@ build_arm64_tools() {
 	tools=$ROOT/build/$name-tools
 	(
 		lock "$tools.lock"
+		need build-essential pkgconf
+		export PKG_CONFIG_SYSROOT_DIR=$kernel/userland
+		export PKG_CONFIG_LIBDIR=$kernel/userland/usr/lib/aarch64-linux-gnu/pkgconfig
 		PATH=$kernel/bin:$PATH make -s -j"$JOBS" -C "$ROOT/tools/cpbench" OUT="$tools" \
 			CC="aarch64-linux-gnu-gcc --sysroot=$kernel/userland" >&2
 	)

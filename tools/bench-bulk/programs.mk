@@ -6,7 +6,7 @@ include ../../scripts/paths.mk
 
 OBJ := $(OUT)/obj
 CFLAGS ?= -O2 -g
-LIBRARY := $(OBJ)/lib/libsilver-cpfb.a
+LIBRARY := $(OUT)/core/libcore.a
 
 all: file $(OUT)/plain-copy
 

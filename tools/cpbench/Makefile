@@ -1,40 +1,36 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Builds cpbench, here or in OUT=.  Needs libkcapi-dev and libjson-c-dev.
-# With libssl-dev it also has --via openssl, unless OPENSSL=no is given.
+# Builds cpbench, here or in OUT=.  With libcrypto 3 it also has --via openssl, unless
+# OPENSSL=no is given.
 
-include ../lib/native/native.mk
+REQUIRES := libkcapi:libkcapi-dev json-c:libjson-c-dev
+OPTIONAL := libcrypto:libssl-dev
+include ../tool.mk
 
-OUT ?= .
-OBJ ?= $(if $(filter .,$(OUT)),$(NATIVE_ROOT)/build/cpbench,$(OUT)/obj)
-CFLAGS ?= -O2 -g
+OPENSSL ?= $(if $(call found,'libcrypto >= 3'),yes)
+LIBCRYPTO := $(if $(filter yes,$(OPENSSL)),libcrypto)
 
-# machine/ has a folder for each architecture that has code of its own.
-ARCH_DIR := $(or $(wildcard machine/$(NATIVE_ARCH)),machine/generic)
+FLAGS += -pthread -Wno-unused-parameter -Wno-missing-field-initializers \
+	-iquote . -iquote $(NATIVE_ROOT) -iquote $(OBJ) $(NATIVE_CFLAGS)
+LIBS := -pthread -ldl -lm
 
-ifndef OPENSSL
-OPENSSL := $(shell $(CC) $(CPPFLAGS) -E -include openssl/provider.h -x c /dev/null >/dev/null 2>&1 \
-	&& echo yes)
-endif
-ifeq ($(OPENSSL),yes)
-LEFT_OUT := via/no_openssl.c
-LIBCRYPTO := -lcrypto
-else
-LEFT_OUT := via/openssl.c
-endif
+MACHINE_x86 := x86/cpuid.c x86/floors.c x86/loops.S x86/sibling.c
+MACHINE_arm64 := arm64/cpu.c arm64/floors.c arm64/loops.S
+MACHINE_none := generic/arch.c
 
-SRCS := $(abspath $(filter-out $(LEFT_OUT),$(wildcard *.c */*.c $(ARCH_DIR)/*.[cS]))) $(NATIVE_SRCS)
-OBJS := $(patsubst $(NATIVE_ROOT)/%,$(OBJ)/%.o,$(SRCS))
-FLAGS := -std=gnu11 -pthread -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers \
-	-D_GNU_SOURCE -iquote . -iquote $(NATIVE_ROOT) -iquote $(OBJ) $(NATIVE_CFLAGS)
+SRCS := main.c options.c util.c
+SRCS += $(addprefix machine/,clock.c keeper.c machine.c record.c tuning.c $(MACHINE_$(NATIVE_ARCH)))
+SRCS += $(addprefix output/,brief.c csv.c files.c grid.c json.c list.c ratios.c rows.c table.c)
+SRCS += $(addprefix plan/,job.c missing.c nearest.c plan.c rivals.c select.c suite.c wrappers.c)
+SRCS += $(addprefix sample/,derive.c floors.c sample.c schedule.c stats.c)
+SRCS += $(addprefix via/,afalg.c catalog.c kernel.c messages.c native.c ours.c proc_crypto.c)
+SRCS += via/$(if $(LIBCRYPTO),openssl.c,no_openssl.c)
 
-$(OUT)/cpbench: $(OBJS)
-	@echo "  LD      $@"
-	@$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lkcapi -ljson-c $(LIBCRYPTO) -lm $(LDLIBS)
+all: $(OUT)/cpbench
 
-$(OBJ)/%.o: $(NATIVE_ROOT)/% Makefile | $(OBJ)/build.h
-	@echo "  CC      $*"
-	@mkdir -p $(@D)
-	@$(CC) $(FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+$(OUT)/cpbench: $(call objects,$(SRCS)) $(CORE)
+	$(call link,libkcapi json-c $(LIBCRYPTO))
+
+$(call objects,$(SRCS)): | $(OBJ)/build.h
 
 # What results record of this build.  The file is touched only when that changes, which
 # also links the program again when libcrypto has come or gone.
@@ -48,10 +44,9 @@ $(OBJ)/build.h: FORCE
 	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || echo "$$text" >$@
 
 # The compiler does not see what the assembler includes.
-$(filter %.S.o,$(OBJS)): $(filter-out %.c,$(NATIVE_DEPS))
+$(call objects,$(filter %.S,$(SRCS))): $(filter-out %.c,$(NATIVE_DEPS))
 
 clean:
 	rm -rf $(OBJ) $(OUT)/cpbench
 
-.PHONY: clean FORCE
--include $(OBJS:.o=.d)
+.PHONY: all clean FORCE

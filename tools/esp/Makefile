@@ -1,23 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
+# Builds silver-cpfb-esp, here or in OUT=.
 
-OUT ?= .
-CFLAGS ?= -O2 -g
+REQUIRES := libmnl:libmnl-dev
+include ../tool.mk
 
-esp := $(OUT)/silver-cpfb-esp
+SRCS := endpoint.c keymat.c listen.c main.c netlink.c newsa.c parse.c selector.c words.c
+SRCS += ../common/fail.c ../common/key-file.c ../common/draft.c ../common/output.c ../common/output-find.c ../common/output-rights.c
 
-common := $(addprefix ../common/,draft.c fail.c key-file.c output.c output-find.c output-rights.c)
-shared := endpoint.c netlink.c newsa.c words.c $(common) \
-	endpoint.h netlink.h sa.h words.h \
-	$(addprefix ../common/,draft.h fail.h iov.h key-file.h output.h) \
-	$(addprefix ../../include/silver_cpfb/,esp_netlink.h hex.h)
+all: $(OUT)/silver-cpfb-esp
 
-link = $(CC) -std=gnu11 -Wall -Wextra -D_GNU_SOURCE -I../../include $(CPPFLAGS) $(CFLAGS) \
-	$(LDFLAGS) -o $@ $(filter %.c,$^) -lmnl
-
-$(esp): keymat.c listen.c listen.h main.c parse.c selector.c $(shared)
-	$(link)
+$(OUT)/silver-cpfb-esp: $(call objects,$(SRCS))
+	$(call link,libmnl)
 
 clean:
-	rm -f $(esp)
+	rm -rf $(OBJ) $(OUT)/silver-cpfb-esp
 
-.PHONY: clean
+.PHONY: all clean

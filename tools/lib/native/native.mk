@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Builds drivers/ in user space.  Include this, then compile NATIVE_SRCS with
-# NATIVE_CFLAGS; NATIVE_DEPS is everything that they read.
+# How drivers/ is compiled in user space: NATIVE_SRCS with NATIVE_CFLAGS.  NATIVE_DEPS is
+# everything that they read.  ../core.mk builds the tools' archive from these.
 
 native-dir := $(dir $(lastword $(MAKEFILE_LIST)))
 include $(native-dir)../../../scripts/paths.mk
@@ -12,12 +12,9 @@ NATIVE_ARCH_x86_64 := x86
 NATIVE_ARCH_aarch64 := arm64
 NATIVE_ARCH := $(or $(NATIVE_ARCH_$(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))),none)
 
-# A folder of drivers/ with an impls.c is an architecture, and any other is portable.
-NATIVE_ARCH_FILES := $(addsuffix %,$(dir $(wildcard $(NATIVE_ROOT)/drivers/*/impls.c)))
-NATIVE_SRCS := $(filter-out $(NATIVE_ARCH_FILES), \
-	$(wildcard $(NATIVE_ROOT)/drivers/*.c $(NATIVE_ROOT)/drivers/*/*.c)) \
-	$(wildcard $(NATIVE_ROOT)/drivers/$(NATIVE_ARCH)/*.[cS]) \
-	$(NATIVE_ROOT)/tools/lib/native/$(NATIVE_ARCH).c
+include $(NATIVE_ROOT)/drivers/sources.mk
+NATIVE_SRCS := $(addprefix $(NATIVE_ROOT)/, \
+	$(call sc-sources,$(NATIVE_ARCH)) tools/lib/native/$(NATIVE_ARCH).c)
 
 NATIVE_CFLAGS := -fno-strict-aliasing -Wa,--noexecstack -I$(NATIVE_ROOT)/include \
 	-I$(NATIVE_ROOT)/tools/lib/native/include
