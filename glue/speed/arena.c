@@ -41,8 +41,8 @@ static bool alloc_chunks(struct speed_arena *arena)
 }
 
 /*
- * @arena is zeroed or freed, and @len is a multiple of eight.  Each aligned run of
- * @unbroken bytes, a power of two, will be contiguous.
+ * Allocates @len bytes, a multiple of eight, for an @arena that holds no memory yet.  Each
+ * aligned run of @unbroken bytes, which is a power of two, is physically contiguous.
  */
 int speed_arena_alloc(struct speed_arena *arena, u32 len, u32 unbroken)
 {
@@ -81,7 +81,7 @@ int speed_arena_map(const struct speed_arena *arena, struct sg_table *table, u32
 	return 0;
 }
 
-/* Writes the pattern, or compares with it. */
+/* Fills the arena with speed_pattern(), or else returns whether it still holds that. */
 static bool pattern(const struct speed_arena *arena, bool write)
 {
 	u32 per_chunk = chunk_size(arena) / 8, words = arena->len / 8, first, i;

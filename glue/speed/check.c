@@ -20,13 +20,19 @@ static int call_once(struct speed_job *job, bool decrypt)
 
 	set_direction(job, decrypt);
 	err = speed_make_calls(job, 1, decrypt);
-	/* A tag may cover an IV that the driver changes. */
-	if (job->aead && memcmp(job->msgs[0].iv, job->iv, SPEED_MAX_IV))
+	/*
+	 * Some drivers, such as CCM's, change the IV, and the next decryption would then fail.
+	 * An IV generator changes it too, but decrypts with the one in the message.
+	 */
+	if (job->aead && !job->generated_iv_size && memcmp(job->msgs[0].iv, job->iv, SPEED_MAX_IV))
 		job->restore_iv = true;
 	return err;
 }
 
-/* Leaves only the ciphertext, and that where decryption reads it. */
+/*
+ * Puts the ciphertext where decryption reads it, and destroys the plaintext, so that a
+ * decryption that wrote nothing cannot pass.
+ */
 static int deliver(const struct speed_job *job, const struct speed_msg *msg)
 {
 	struct scatterlist *sent = msg->dst[0], *received = msg->src[1];
@@ -46,19 +52,48 @@ static int deliver(const struct speed_job *job, const struct speed_msg *msg)
 	return 0;
 }
 
-/* Decryption in place leaves the tags behind.  This puts back what was there before them. */
-static void remove_tags(const struct speed_job *job)
+/*
+ * Decryption in place leaves the tags and any generated IVs in the plain arena.  This puts
+ * the pattern back in their place, so that the whole arena can be compared with it.
+ */
+static void remove_tags_and_ivs(const struct speed_job *job)
 {
-	u32 i;
+	u32 iv_size = job->generated_iv_size, i;
 
 	speed_arena_fill(&job->sealed);
 	for (i = 0; i < job->nr_msgs; i++) {
-		const struct speed_extent *last = &job->msgs[i].segments[SPEED_MAX_SEGMENTS - 1];
+		const struct speed_msg *msg = &job->msgs[i];
+		const struct speed_extent *last = &msg->segments[SPEED_MAX_SEGMENTS - 1];
+		const struct speed_extent *head = msg->segments[0].len ? &msg->segments[0] : last;
 
-		memcpy(job->msgs[i].tag,
-		       speed_arena_at(&job->sealed, last->pos + last->len - job->tag_size),
+		memcpy(msg->tag, speed_arena_at(&job->sealed, last->pos + last->len - job->tag_size),
 		       job->tag_size);
+		if (iv_size)
+			memcpy(msg->generated_iv,
+			       speed_arena_at(&job->sealed, head->pos + job->spec.ad - iv_size),
+			       iv_size);
 	}
+}
+
+/* Encrypts each message SPEED_LAYERS times over, in place: see layers.h. */
+static int add_layers(struct speed_job *job)
+{
+	int err;
+	u32 i;
+
+	job->layers = kvcalloc(SPEED_LAYERS * job->nr_msgs, speed_layer_record_size(job),
+			       GFP_KERNEL_ACCOUNT);
+	if (!job->layers)
+		return -ENOMEM;
+	for (i = 0; i < job->nr_msgs; i++)
+		speed_set_lists(job, i, job->msgs[i].src[1], job->msgs[i].src[1], false);
+	while (job->layers_left < SPEED_LAYERS) {
+		err = speed_make_calls(job, 1, false);
+		if (err)
+			return err;
+		speed_push_layer(job);
+	}
+	return 0;
 }
 
 /* Leaves the job ready for speed_run(), with only valid ciphertexts to decrypt. */
@@ -79,12 +114,12 @@ int speed_round_trip(struct speed_job *job)
 	if (err)
 		return err;
 	if (in_place)
-		remove_tags(job);
+		remove_tags_and_ivs(job);
 	if (!speed_arena_intact(&job->plain))
 		return -EBADMSG;
 
 	if (in_place && job->spec.decrypt && job->tag_size)
-		err = speed_add_layers(job);
+		err = add_layers(job);
 	set_direction(job, job->spec.decrypt);
 	return err;
 }

@@ -8,7 +8,7 @@
 static int check_spec(const struct speed_spec *spec)
 {
 	if (!spec->alg || !*spec->alg || strlen(spec->alg) >= CRYPTO_MAX_ALG_NAME ||
-	    !spec->batch || (spec->rekey && spec->batch > 1))
+	    !spec->batch || (spec->rekey && (spec->batch > 1 || spec->burst)))
 		return -EINVAL;
 	if (spec->size > SPEED_MAX_SIZE || spec->ad > SPEED_MAX_AD ||
 	    spec->key_size > SPEED_MAX_KEY || spec->batch > SPEED_MAX_BATCH)
@@ -54,6 +54,23 @@ static int check_wrappers(const char *name)
 	return 0;
 }
 
+static int adopt_aead(struct speed_job *job, struct crypto_aead *aead)
+{
+	struct speed_spec *spec = &job->spec;
+	u32 iv_size = crypto_aead_ivsize(aead);
+
+	job->aead = aead;
+	job->tfm = crypto_aead_tfm(aead);
+	job->tag_size = crypto_aead_authsize(aead);
+	spec->ad = speed_layout_ad(spec->layout, iv_size, spec->ad);
+	if (speed_is_packet_layout(spec->layout) &&
+	    speed_is_generator(crypto_tfm_alg_name(job->tfm)))
+		job->generated_iv_size = iv_size;
+	if (iv_size > SPEED_MAX_IV)
+		return -ERANGE;
+	return spec->ad < job->generated_iv_size ? -EINVAL : 0;
+}
+
 static int alloc_tfm(struct speed_job *job)
 {
 	const struct speed_spec *spec = &job->spec;
@@ -62,15 +79,9 @@ static int alloc_tfm(struct speed_job *job)
 
 	if (spec->type != SPEED_SKCIPHER) {
 		aead = crypto_alloc_aead(spec->alg, 0, 0);
-		if (!IS_ERR(aead)) {
-			job->aead = aead;
-			job->tfm = crypto_aead_tfm(aead);
-			job->tag_size = crypto_aead_authsize(aead);
-			job->spec.ad = speed_layout_ad(spec->layout, crypto_aead_ivsize(aead),
-						       spec->ad);
-			return crypto_aead_ivsize(aead) > SPEED_MAX_IV ? -ERANGE : 0;
-		}
-		/* A template of the wrong type says -EINVAL. */
+		if (!IS_ERR(aead))
+			return adopt_aead(job, aead);
+		/* A template that makes skciphers answers a look-up of an AEAD with -EINVAL. */
 		if (spec->type == SPEED_AEAD ||
 		    (PTR_ERR(aead) != -ENOENT && PTR_ERR(aead) != -EINVAL))
 			return PTR_ERR(aead);
@@ -106,13 +117,16 @@ static int choose_key(struct speed_job *job)
 	return err;
 }
 
-/* Looked up here, not linked, so that other ciphers can be timed without silver_cpfb. */
+/* The calls are looked up, not linked, so that this module loads without silver_cpfb. */
 static int get_batch_calls(struct speed_job *job)
 {
 	struct speed_batch_calls *batch = &job->batch;
 	const struct crypto_alg *alg = job->tfm->__crt_alg;
 
-	if (job->spec.batch == 1 || alg->cra_flags & CRYPTO_ALG_ASYNC)
+	/* An asynchronous driver makes its own batches, of the requests that are in flight. */
+	if (job->spec.batch > 1 && alg->cra_flags & CRYPTO_ALG_ASYNC)
+		job->spec.burst = true;
+	if (job->spec.batch == 1 || job->spec.burst)
 		return 0;
 	if (strcmp(module_name(alg->cra_module), "silver_cpfb"))
 		return -EOPNOTSUPP;
@@ -152,7 +166,8 @@ static int alloc_request(struct speed_job *job, u32 i)
 		if (!job->aead_reqs[i])
 			return -ENOMEM;
 		aead_request_set_callback(job->aead_reqs[i], flags, crypto_req_done, &msg->wait);
-		aead_request_set_ad(job->aead_reqs[i], job->spec.ad);
+		/* An IV generator counts the IV as part of the message, and not of the AD. */
+		aead_request_set_ad(job->aead_reqs[i], job->spec.ad - job->generated_iv_size);
 	} else {
 		msg->skcipher_req = skcipher_request_alloc(job->skcipher, GFP_KERNEL);
 		if (!msg->skcipher_req)
@@ -182,6 +197,8 @@ static int alloc_messages(struct speed_job *job)
 		job->msgs[i].len = job->lens[i];
 		err = alloc_request(job, i);
 	}
+	if (!err && job->spec.burst)
+		speed_prepare_burst(job);
 	return err ?: speed_lay_out(job);
 }
 
@@ -223,7 +240,7 @@ void speed_job_destroy(struct speed_job *job)
 			sg_free_table(&job->msgs[i].lists[j]);
 	}
 	kvfree(job->msgs);
-	kvfree(job->tags);
+	kvfree(job->layers);
 	speed_arena_free(&job->plain);
 	speed_arena_free(&job->sealed);
 	put_batch_calls(&job->batch);

@@ -20,6 +20,7 @@ enum speed_type { SPEED_ANY, SPEED_AEAD, SPEED_SKCIPHER };
  * @ad: bytes of associated data; an skcipher takes none, and the layout may decide
  * @size: bytes per message, or SPEED_SHUFFLED
  * @batch: messages submitted together
+ * @burst: submit them as separate requests, even where the batch call could take them
  * @decrypt: the direction
  * @rekey: set the key before each message
  */
@@ -31,6 +32,7 @@ struct speed_spec {
 	u32 ad;
 	u32 size;
 	u32 batch;
+	bool burst;
 	bool decrypt;
 	bool rekey;
 };
@@ -46,12 +48,13 @@ struct speed_extent {
 /**
  * struct speed_msg - one message
  * @skcipher_req: its request; that of an AEAD is in the array that the batch call takes
- * @wait: for an asynchronous driver
+ * @wait: waits for an asynchronous driver, if the message is submitted alone
  * @lists: the scatterlists of its requests
  * @src: the source list, by speed_spec.decrypt
  * @dst: the destination list, likewise
  * @segments: where @lists[0] lies in the plain arena, unless the layout is linear
  * @tag: where the tag lies in those
+ * @generated_iv: where an IV generator puts the IV in those, at the end of the AD
  * @len: bytes of plaintext
  * @iv: the copy that the driver may change
  */
@@ -63,6 +66,7 @@ struct speed_msg {
 	struct scatterlist *dst[2];
 	struct speed_extent segments[SPEED_MAX_SEGMENTS];
 	u8 *tag;
+	u8 *generated_iv;
 	u32 len;
 	u8 iv[SPEED_MAX_IV] __aligned(16);
 };
@@ -79,9 +83,26 @@ struct speed_batch_calls {
 	speed_batch_fn crypt[2];
 };
 
+/**
+ * struct speed_burst - requests that are in flight together
+ * @pending: how many have yet to complete, plus one while more are being submitted
+ * @done: completed by the last of them
+ * @err: the error of one that failed
+ * @flags: the flags of each request
+ * @in_softirq: they are submitted with bottom halves off, as a network poll submits them
+ */
+struct speed_burst {
+	atomic_t pending;
+	struct completion done;
+	int err;
+	u32 flags;
+	bool in_softirq;
+};
+
 /*
  * A transform, and the messages that one call takes through it.  It has @aead or
- * @skcipher.  It has @tags only if it decrypts in place: layers.h says why.
+ * @skcipher.  It has @layers only if it decrypts in place: layers.h says why.
+ * @generated_iv_size is zero unless the transform is an IV generator, as an SA's is.
  */
 struct speed_job {
 	struct speed_spec spec;
@@ -89,13 +110,15 @@ struct speed_job {
 	struct crypto_skcipher *skcipher;
 	struct crypto_tfm *tfm;
 	struct speed_batch_calls batch;
+	struct speed_burst burst;
 	struct speed_arena plain;
 	struct speed_arena sealed;
 	struct speed_key key;
 	u8 iv[SPEED_MAX_IV];
 	bool restore_iv;
 	u32 tag_size;
-	u8 *tags;
+	u32 generated_iv_size;
+	u8 *layers;
 	u32 layers_left;
 	u32 nr_msgs;
 	struct speed_msg *msgs;
@@ -104,6 +127,20 @@ struct speed_job {
 	u32 lens[SPEED_MIX_PACKETS];
 };
 
+/* Starts the request of message @i, and returns what the driver returns. */
+static __always_inline int speed_submit(struct speed_job *job, u32 i, bool decrypt)
+{
+	struct speed_msg *msg = &job->msgs[i];
+
+	if (job->restore_iv)
+		memcpy(msg->iv, job->iv, SPEED_MAX_IV);
+	if (job->aead)
+		return decrypt ? crypto_aead_decrypt(job->aead_reqs[i]) :
+				 crypto_aead_encrypt(job->aead_reqs[i]);
+	return decrypt ? crypto_skcipher_decrypt(msg->skcipher_req) :
+			 crypto_skcipher_encrypt(msg->skcipher_req);
+}
+
 /* job.c */
 struct speed_job *speed_job_create(const struct speed_spec *spec);
 void speed_job_destroy(struct speed_job *job);
@@ -111,6 +148,10 @@ void speed_job_destroy(struct speed_job *job);
 /* layout.c */
 int speed_parse_layout(const char *name, enum speed_layout *layout);
 int speed_lay_out(struct speed_job *job);
+
+/* burst.c */
+void speed_prepare_burst(struct speed_job *job);
+int speed_run_burst(struct speed_job *job, u32 first, u32 n, bool decrypt);
 
 /* run.c */
 int speed_set_key(struct speed_job *job);

@@ -2,8 +2,10 @@
 /*
  * Puts a job's messages in memory as a kind of caller would, and makes their scatterlists.
  *
- * A place means the same offset in both arenas.  With equal page offsets no load
- * trails a store by 4 KiB, and a driver that walks page by page takes whole pages.
+ * Each buffer has a place: one offset, which it has in both the plain and the sealed arena.
+ * If source and destination had different offsets in their pages, the CPU could take a load
+ * for one from a recent store 4 KiB away and stall, and a driver that walks page by page
+ * would have to cut the message twice as often.
  */
 #include <linux/log2.h>
 
@@ -95,7 +97,7 @@ static void plan_esp(const struct speed_job *job, struct speed_msg *msg, struct 
 	add_segment(msg, 3, take(planner, ESP_OFFSET, len + SPEED_MAX_TAG), len + job->tag_size);
 }
 
-/* Ciphers work in units that are multiples of four bytes, so this is inside one. */
+/* Moves a cut off the boundaries of blocks, whose sizes are all multiples of four bytes. */
 static u32 off_boundary(u32 pos)
 {
 	return pos % 4 || !pos ? pos : pos - 1;
@@ -109,14 +111,17 @@ static void plan_frags(const struct speed_job *job, struct speed_msg *msg, struc
 	u32 middle = len < TWO_FRAGS_LEN ? last : off_boundary((first + last) / 2);
 
 	add_segment(msg, 0, take(planner, ESP_OFFSET, ad + first), ad + first);
-	/* In the sealed arena, this place takes all that is sent after the headers. */
+	/* Encryption writes all but the headers here in the sealed arena, so leave room. */
 	add_segment(msg, 1, take(planner, FRAG_OFFSET, len + SPEED_MAX_TAG), middle - first);
 	add_segment(msg, 2, take(planner, FRAG_OFFSET, last - middle), last - middle);
 	add_segment(msg, 3, take(planner, 0, len - last + SPEED_MAX_TAG),
 		    len - last + job->tag_size);
 }
 
-/* Makes a list of the segments that are not empty.  Number @moved is in the sealed arena. */
+/*
+ * Makes a list of the segments that are not empty.  They lie in the plain arena, except that
+ * number @moved, if it is not -1, lies in the sealed one.
+ */
 static int make_list(const struct speed_job *job, struct sg_table *list,
 		     const struct speed_extent segments[SPEED_MAX_SEGMENTS], int moved)
 {
@@ -157,10 +162,13 @@ static int make_lists(const struct speed_job *job, struct speed_msg *msg)
 	msg->dst[0] = lists[1].sgl ?: lists[0].sgl;
 	msg->dst[1] = lists[2].sgl ?: lists[0].sgl;
 	msg->tag = speed_arena_at(&job->plain, last->pos + last->len - job->tag_size);
+	if (job->generated_iv_size)
+		msg->generated_iv = (u8 *)sg_virt(lists[0].sgl) + job->spec.ad -
+				    job->generated_iv_size;
 	return err;
 }
 
-/* The messages have their lengths.  Allocates the arenas and the lists. */
+/* Allocates the arenas and the lists, for messages whose lengths have been set. */
 int speed_lay_out(struct speed_job *job)
 {
 	struct planner planner = {};

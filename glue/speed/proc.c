@@ -58,8 +58,10 @@ static int parse_job_word(struct speed_spec *spec, const char *key, const char *
 		return parse_count(value, &spec->size);
 	if (!strcmp(key, "key_size"))
 		return parse_count(value, &spec->key_size);
-	if (!strcmp(key, "batch"))
+	if (!strcmp(key, "batch") || !strcmp(key, "burst")) {
+		spec->burst = !strcmp(key, "burst");
 		return parse_count(value, &spec->batch);
+	}
 	if (!strcmp(key, "ad"))
 		return kstrtou32(value, 10, &spec->ad);
 	if (!strcmp(key, "direction"))

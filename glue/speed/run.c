@@ -14,7 +14,10 @@ int speed_set_key(struct speed_job *job)
 	return crypto_skcipher_setkey(job->skcipher, job->key.bytes, job->key.len);
 }
 
-/* Inside the timed loop, so three loads when there is nothing to do. */
+/*
+ * Lets other tasks run, and says whether a signal or the deadline must end the run.  This is
+ * inside the timed loop, so it makes no call unless there is something to do.
+ */
 static __always_inline int breathe(unsigned long deadline)
 {
 	if (need_resched())
@@ -24,37 +27,18 @@ static __always_inline int breathe(unsigned long deadline)
 	return time_after(jiffies, deadline) ? -ETIME : 0;
 }
 
-static __always_inline int submit(struct speed_job *job, u32 i, bool decrypt)
+/* Takes @n messages through together, from number @first on. */
+static int crypt_together(struct speed_job *job, u32 first, u32 n, bool decrypt)
 {
-	struct speed_msg *msg = &job->msgs[i];
-
-	if (job->restore_iv)
-		memcpy(msg->iv, job->iv, SPEED_MAX_IV);
-	if (job->aead)
-		return decrypt ? crypto_aead_decrypt(job->aead_reqs[i]) :
-				 crypto_aead_encrypt(job->aead_reqs[i]);
-	return decrypt ? crypto_skcipher_decrypt(msg->skcipher_req) :
-			 crypto_skcipher_encrypt(msg->skcipher_req);
-}
-
-/* Messages @first to @first + @n - 1, all in flight together. */
-static int crypt_batch(struct speed_job *job, u32 first, u32 n, bool decrypt)
-{
-	int *errs = job->errs, err = 0;
+	int err = 0;
 	u32 i;
 
-	if (job->batch.work) {
-		if (!job->batch.crypt[decrypt](job->batch.work, job->aead_reqs + first, errs, n))
-			return 0;
-	} else {
-		for (i = 0; i < n; i++)
-			errs[i] = submit(job, first + i, decrypt);
-		/* The last first: once it is done, the others seldom need a sleep of their own. */
-		for (i = n; i--;)
-			errs[i] = crypto_wait_req(errs[i], &job->msgs[first + i].wait);
-	}
+	if (job->spec.burst)
+		return speed_run_burst(job, first, n, decrypt);
+	if (!job->batch.crypt[decrypt](job->batch.work, job->aead_reqs + first, job->errs, n))
+		return 0;
 	for (i = 0; i < n; i++)
-		err = err ?: errs[i];
+		err = err ?: job->errs[i];
 	return err;
 }
 
@@ -66,15 +50,16 @@ static __always_inline int crypt_one(struct speed_job *job, u32 i, bool decrypt)
 		if (err)
 			return err;
 	}
-	return crypto_wait_req(submit(job, i, decrypt), &job->msgs[i].wait);
+	return crypto_wait_req(speed_submit(job, i, decrypt), &job->msgs[i].wait);
 }
 
-/* A call takes every message through once. */
+/* One call takes each of the job's messages through the transform once. */
 int speed_make_calls(struct speed_job *job, u32 calls, bool decrypt)
 {
 	unsigned long deadline = jiffies + MAX_RUN_JIFFIES;
 	u32 batch = job->spec.batch, n = job->nr_msgs, i;
-	bool layered = decrypt && job->tags;
+	bool alone = batch == 1 && !job->spec.burst;
+	bool layered = decrypt && job->layers;
 	int err;
 
 	while (calls--) {
@@ -84,10 +69,10 @@ int speed_make_calls(struct speed_job *job, u32 calls, bool decrypt)
 			err = breathe(deadline);
 			if (unlikely(err))
 				return err;
-			if (likely(batch == 1))
+			if (likely(alone))
 				err = crypt_one(job, i, decrypt);
 			else
-				err = crypt_batch(job, i, min(batch, n - i), decrypt);
+				err = crypt_together(job, i, min(batch, n - i), decrypt);
 			if (unlikely(err))
 				return err;
 		}
@@ -99,7 +84,7 @@ void speed_set_lists(struct speed_job *job, u32 i, struct scatterlist *src,
 		     struct scatterlist *dst, bool decrypt)
 {
 	struct speed_msg *msg = &job->msgs[i];
-	u32 len = msg->len + (decrypt ? job->tag_size : 0);
+	u32 len = job->generated_iv_size + msg->len + (decrypt ? job->tag_size : 0);
 
 	memcpy(msg->iv, job->iv, SPEED_MAX_IV);
 	if (job->aead)
@@ -115,7 +100,7 @@ int speed_run(struct speed_job *job, u32 calls, bool chain, struct speed_time *t
 	speed_start(time, chain);
 	err = speed_make_calls(job, calls, job->spec.decrypt);
 	speed_stop(time, chain);
-	/* A call that was cut short has left the messages at different layers. */
+	/* A call that failed leaves the messages at different layers, so have them restored. */
 	if (err)
 		job->layers_left = 0;
 	return err;

@@ -49,7 +49,10 @@ static inline void speed_stop(struct speed_time *time, bool chain)
 	time->chain[1] = chain ? speed_chain() : 0;
 }
 
-/* The chain at the faster of the two clock rates, which never flatters a figure. */
+/*
+ * The shorter of the two chains.  If the clock's rate changed between them, this assumes the
+ * higher rate, and so counts too many cycles rather than too few.
+ */
 static inline u64 speed_chain_ticks(const struct speed_time *time)
 {
 	return time->chain[time->chain[1] < time->chain[0]];
@@ -64,6 +67,11 @@ static const char *const speed_layout_names[] = { "linear", "disk", "esp", "frag
 static inline const char *speed_layout_name(enum speed_layout layout)
 {
 	return speed_layout_names[layout];
+}
+
+static inline bool speed_is_packet_layout(enum speed_layout layout)
+{
+	return layout == SPEED_ESP || layout == SPEED_FRAGS;
 }
 
 /* No sector or packet is longer, so only the linear layout takes more. */
@@ -96,8 +104,8 @@ static const struct {
 
 /*
  * Fills @lens with the lengths of the messages of one call, and returns their number.
- * The layouts that work in place take two messages by turns: a single one would have
- * to wait for its own last output, which no real caller's does.
+ * The layouts that work in place get at least two messages.  A single one would have to
+ * wait for the output of its previous call, which a real caller's messages never do.
  */
 static inline u32 speed_lengths(u32 lens[SPEED_MIX_PACKETS], u32 size, u32 batch,
 				enum speed_layout layout)
@@ -141,6 +149,16 @@ static inline void speed_make_iv(u8 iv[SPEED_MAX_IV])
 
 /* The names */
 
+/*
+ * Whether @alg is an IV generator, through which an SA reaches its AEAD.  It writes the IV
+ * into the packet, between the AD and the payload.
+ */
+static inline bool speed_is_generator(const char *alg)
+{
+	return !strncmp(alg, "seqiv(", 6) || !strncmp(alg, "ctriv(", 6);
+}
+
+/* The length of "pcrypt(" and of "cryptd(". */
 #define SPEED_WRAPPER_LEN	7
 
 /*

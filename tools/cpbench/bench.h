@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A whole run, and its steps in order. */
+/* A whole run, and the functions that plan, measure and report it. */
 #ifndef CPBENCH_BENCH_H
 #define CPBENCH_BENCH_H
 
@@ -28,7 +28,17 @@ struct summary {
 	double mix_cpb_low;
 	double fixed_cycles;
 	double marginal_cpb;
+	struct ratio mix_ratio;
 };
+
+/* The series' job at @size, or NULL. */
+static inline const struct job *summary_job(const struct summary *summary, u32 size)
+{
+	for (size_t i = 0; i < summary->n; i++)
+		if (summary->jobs[i].size == size)
+			return &summary->jobs[i];
+	return NULL;
+}
 
 /**
  * struct bench - a whole run
@@ -44,6 +54,7 @@ struct summary {
  * @jobs: series by series; after derive(), only those with samples
  * @idle_jobs: one for each series of --via openssl, to time EVP itself
  * @summaries: one for each series
+ * @caveats: sentences that say why a ratio to GCM flatters us
  * @missing: what could not be measured
  * @failed: the user asked by name for some of that
  */
@@ -65,6 +76,7 @@ struct bench {
 		struct summary *at;
 		size_t n;
 	} summaries;
+	struct strings caveats;
 	struct {
 		struct missing *at;
 		size_t n;
@@ -72,9 +84,14 @@ struct bench {
 	bool failed;
 };
 
+/* User-mode Linux emulates system calls, so AF_ALG's figures say nothing there. */
+static inline bool is_meaningless(const struct bench *bench, const struct via *via)
+{
+	return via == &via_afalg && machine_is(&bench->machine, "uml");
+}
+
 /* plan/plan.c */
 void choose_vias(struct bench *bench);
-bool is_meaningless(const struct bench *bench, const struct via *via);
 void plan(struct bench *bench);
 
 /* plan/select.c */
@@ -84,6 +101,7 @@ void select_drivers(struct bench *bench, struct drivers found[NR_VIAS]);
 const char *resolve_wrappers(const struct via *via, const char *name);
 
 /* plan/rivals.c */
+bool is_generic(const struct driver *driver);
 void warn_of_generic_rivals(const struct drivers *drivers);
 
 /* plan/nearest.c */
@@ -102,8 +120,10 @@ int take_sample(struct bench *bench, struct job *job);
 /* sample/schedule.c */
 void measure(struct bench *bench);
 
+/* sample/gcm.c */
+void compare_with_gcm(struct bench *bench);
+
 /* sample/derive.c */
-double summary_cpb(const struct summary *summary, u32 size, enum level level);
 void derive(struct bench *bench);
 
 /* output/list.c */

@@ -30,6 +30,8 @@ static const char help[] =
 "  --direction DIR   encrypt, decrypt or both (the default)\n"
 "  --rekey           set the key in every call\n"
 "  --batch LIST      also submit this many messages together (in the kernel)\n"
+"  --burst LIST      also submit this many requests as ESP or dm-crypt does,\n"
+"                    through the driver's own queue (in the kernel)\n"
 "  --threads LIST    also run this many pinned workers at once\n"
 "  --list            show the drivers that there are, and exit\n"
 "\n"
@@ -52,6 +54,7 @@ static const char help[] =
 "  cpbench --alg silver --alg 'gcm(aes)' --all-drivers --sizes 16..1M\n"
 "  cpbench --suite disk --threads 1,2,4\n"
 "  cpbench --alg 'cpfb(aes)' --direction decrypt --batch 16 --sizes 4k,mix\n"
+"  cpbench --suite esp --direction decrypt --burst 64\n"
 "  cpbench --via native --rekey       # needs no module and no root\n"
 "  cpbench --via native,openssl --runs 5 --json paper.json\n";
 
@@ -64,7 +67,7 @@ static const struct option long_options[] = {
 	FLAG("help", 'h'), VALUE("json", 'j'), VALUE("key-size", 'k'), FLAG("list", 'l'),
 	FLAG("long", 'L'), FLAG("rekey", 'r'), VALUE("samples", 'n'), VALUE("sizes", 's'),
 	VALUE("suite", 'S'), VALUE("threads", 't'), VALUE("time", 'T'), FLAG("version", 'V'),
-	VALUE("via", 'v'), VALUE("layout", 'y'), VALUE("runs", 'R'), {}
+	VALUE("via", 'v'), VALUE("layout", 'y'), VALUE("runs", 'R'), VALUE("burst", 'B'), {}
 };
 
 /* The option being parsed. */
@@ -208,6 +211,8 @@ static void parse_option(struct options *options, int letter, const char *text)
 	case 'a':
 		list_add(&options->algs, parse_name(text));
 		return;
+	case 'B':
+		return parse_list(&options->bursts, text, 1, SPEED_MAX_BATCH);
 	case 'b':
 		return parse_list(&options->batches, text, 1, SPEED_MAX_BATCH);
 	case 'C':
@@ -281,8 +286,9 @@ void options_parse(struct options *options, int argc, char **argv)
 	}
 	if (optind < argc)
 		die(EXIT_USAGE, "unexpected '%s'; name an algorithm with --alg", argv[optind]);
-	if (options->rekey && options->batches.n)
-		die(EXIT_USAGE, "a batch shares one key; leave out --rekey or --batch");
+	if (options->rekey && (options->batches.n || options->bursts.n))
+		die(EXIT_USAGE, "the messages of a %1$s share one key; leave out --rekey or --%1$s",
+		    options->batches.n ? "batch" : "burst");
 	if (!options->directions[0] && !options->directions[1])
 		parse_direction(options, "both");
 }

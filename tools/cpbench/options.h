@@ -18,6 +18,7 @@ struct options {
 	struct numbers key_sizes;
 	struct numbers ads;
 	struct numbers batches;
+	struct numbers bursts;
 	struct numbers threads;
 	struct numbers cpus;
 	bool directions[2];	/* encrypt, decrypt */

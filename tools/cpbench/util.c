@@ -86,6 +86,14 @@ bool has_number(const struct numbers *list, u32 value)
 	return false;
 }
 
+bool has_string(const struct strings *list, const char *text)
+{
+	list_for_each(p, list)
+		if (!strcmp(*p, text))
+			return true;
+	return false;
+}
+
 /* Keeps @list in rising order, with no value twice. */
 void add_number(struct numbers *list, u32 value)
 {

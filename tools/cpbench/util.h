@@ -56,6 +56,7 @@ __printf(1, 2) char *format(const char *fmt, ...);
 
 bool has_prefix(const char *text, const char *prefix);
 bool has_number(const struct numbers *list, u32 value);
+bool has_string(const struct strings *list, const char *text);
 void add_number(struct numbers *list, u32 value);
 bool read_line(const char *path, char *buf, size_t size);
 bool write_line(const char *path, const char *text);

@@ -44,7 +44,7 @@ void print_brief(const struct bench *bench)
 	struct grid grid = {};
 
 	print_floors(&bench->floors);
-	printf("\nMedian cycles per byte%s, by message size.  --long shows more.\n",
+	printf("Median cycles per byte%s, by message size.  --long shows more.\n",
 	       options->rekey ? " with key set-up" : "");
 	list_for_each(summary, &bench->summaries) {
 		const struct series *series = &summary->jobs->series;
@@ -59,7 +59,6 @@ void print_brief(const struct bench *bench)
 		via = series->via;
 		medians_row(&grid, bench, summary, &sizes);
 	}
-	add_ratios(&grid, bench, &sizes);
-	grid_print(&grid);
+	print_with_ratios(&grid, bench, &sizes);
 	free(sizes.at);
 }

@@ -24,7 +24,10 @@ static void print_csv_field(FILE *file, json_object *value)
 
 static void print_csv(FILE *file, json_object *bench)
 {
-	/* A path with no slash in front is a field of the result; NULL is the column's name. */
+	/*
+	 * @path says where the JSON has the value: from its top if it starts with a slash, and
+	 * otherwise within the result.  Without a path, the result's field has the column's name.
+	 */
 	static const struct {
 		const char *name, *path;
 	} columns[] = {
@@ -35,7 +38,8 @@ static void print_csv(FILE *file, json_object *bench)
 		{ "batch_gain" }, { "glue_cycles" }, { "calls" }, { "samples" },
 		{ "cpu", "/machine/cpu" }, { "machine", "/machine/kind" },
 		{ "kernel", "/machine/kernel" }, { "clock", "/clock/source" }, { "layout" },
-		{ "runs" }, { "cpb_spread" }, { "evp_share" },
+		{ "runs" }, { "cpb_spread" }, { "evp_share" }, { "burst" }, { "gcm_ratio" },
+		{ "gcm_driver" },
 	};
 	size_t rows = json_object_array_length(json_object_object_get(bench, "results"));
 	size_t last = ARRAY_SIZE(columns) - 1;

@@ -6,7 +6,7 @@
 
 #include "output/grid.h"
 
-/* Comes before the next row, if there is one.  @text is not copied. */
+/* Adds a line before the next row.  It is dropped if no row follows.  @text is not copied. */
 void grid_caption(struct grid *grid, const char *text)
 {
 	list_add(&grid->captions, (struct caption){ grid->cells.n, text });
@@ -29,19 +29,25 @@ static void add_cell(struct grid *grid, const char *title, bool left, char *text
 	list_add(&grid->cells, text);
 }
 
-/* NULL is no value. */
+/* Adds a cell that is aligned to the left.  With NULL, it has no value. */
 void grid_text(struct grid *grid, const char *title, const char *text)
 {
 	add_cell(grid, title, true, text ? format("%s", text) : NULL);
 }
 
-/* NaN is no value. */
+/* The same, aligned to the right. */
+void grid_right(struct grid *grid, const char *title, const char *text)
+{
+	add_cell(grid, title, false, text ? format("%s", text) : NULL);
+}
+
+/* With NaN, the cell has no value. */
 void grid_number(struct grid *grid, const char *title, int decimals, double value)
 {
 	add_cell(grid, title, false, isfinite(value) ? format("%.*f", decimals, value) : NULL);
 }
 
-/* Prints @cells, or the titles. */
+/* Prints @cells, or the columns' titles if that is NULL. */
 static void print_row(const struct grid *grid, char *const *cells)
 {
 	int gap = 0;

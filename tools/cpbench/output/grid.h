@@ -36,6 +36,7 @@ struct grid {
 void grid_caption(struct grid *grid, const char *text);
 void grid_row(struct grid *grid);
 void grid_text(struct grid *grid, const char *title, const char *text);
+void grid_right(struct grid *grid, const char *title, const char *text);
 void grid_number(struct grid *grid, const char *title, int decimals, double value);
 void grid_print(struct grid *grid);
 

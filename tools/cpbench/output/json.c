@@ -35,7 +35,7 @@ static json_object *real(double value)
 	return isfinite(value) ? json_object_new_double_s(value, digits) : NULL;
 }
 
-/* A JSON array of @make(*@p) for each @p of a list. */
+/* A JSON array with the value of the expression @make for each item @p of @list. */
 #define array_of(p, list, make) ({				\
 	json_object *array_ = json_object_new_array();		\
 								\
@@ -120,7 +120,13 @@ static json_object *series_json(const struct series *series)
 	put(object, "rekey", flag(series->rekey));
 	put(object, "threads", whole(series->threads));
 	put(object, "batch", whole(series->batch));
+	put(object, "burst", flag(series->burst));
 	return object;
+}
+
+static json_object *rival_name(const struct ratio *ratio)
+{
+	return text(ratio->gcm ? ratio->gcm->driver->name : NULL);
 }
 
 static json_object *run_json(const struct run *run)
@@ -156,6 +162,8 @@ static json_object *job_json(const struct job *job)
 	put(object, "glue_cycles_low", real(job->glue_cycles[LOW]));
 	put(object, "evp_cycles", real(job->evp_cycles));
 	put(object, "evp_share", real(job_evp_share(job)));
+	put(object, "gcm_ratio", real(job->ratio.value));
+	put(object, "gcm_driver", rival_name(&job->ratio));
 	put(object, "runs", array_of(run, &job->runs, run_json(run)));
 	put(object, "calls", whole(job->calls));
 	put(object, "samples", samples_of(job));
@@ -170,6 +178,8 @@ static json_object *summary_json(const struct summary *summary)
 	put(object, "mix_cpb", real(summary->mix_cpb));
 	put(object, "mix_cpb_low", real(summary->mix_cpb_low));
 	put(object, "mix_bits_per_cycle", real(8 / summary->mix_cpb));
+	put(object, "mix_gcm_ratio", real(summary->mix_ratio.value));
+	put(object, "mix_gcm_driver", rival_name(&summary->mix_ratio));
 	put(object, "fixed_cycles", real(summary->fixed_cycles));
 	put(object, "marginal_cpb", real(summary->marginal_cpb));
 	return object;
@@ -220,6 +230,7 @@ json_object *bench_json(const struct bench *bench)
 	put(object, "fpu_section_cycles", median_of(&bench->fpu));
 	put(object, "results", array_of(job, &bench->jobs, job_json(job)));
 	put(object, "summaries", array_of(summary, &bench->summaries, summary_json(summary)));
+	put(object, "gcm_caveats", array_of(line, &bench->caveats, text(*line)));
 	put(object, "missing", array_of(missing, &bench->missing, missing_json(missing)));
 	put(object, "warnings", array_of(line, &warnings, text(*line)));
 	return object;

@@ -1,72 +1,89 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rows that end a table: the cycles of our ciphers over those of AES-GCM. */
-#include <math.h>
+/* The rows that end a table: each cipher's cycles over those of the fastest AES-GCM. */
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "output/table.h"
 
-#define ESP_GCM		"rfc4106(gcm(aes))"
-#define ESP_GCM_SALT	4
-
-/* Whether @other is AES-GCM under the conditions of @ours, with an AES key of the same size. */
-static bool is_rival(const struct series *ours, const struct series *other)
+static bool has_ratio(const struct summary *summary)
 {
-	const struct sc_alg *alg = ours->driver->entry;
-	bool esp = alg->iv_rule == SC_IV_ESP;
-
-	return !strcmp(other->driver->alg, esp ? ESP_GCM : "gcm(aes)") &&
-	       other->via == (ours->via == &via_native ? &via_openssl : ours->via) &&
-	       other->key_size - (esp ? ESP_GCM_SALT : 0) == ours->key_size - alg->salt_size &&
-	       other->layout == ours->layout && other->decrypt == ours->decrypt &&
-	       (other->ad == ours->ad || ours->layout == SPEED_DISK) &&
-	       other->threads == ours->threads && other->batch == 1;
+	for (size_t i = 0; i < summary->n; i++)
+		if (summary->jobs[i].ratio.gcm)
+			return true;
+	return false;
 }
 
-/* GCM's driver with the highest priority, or NULL. */
-static const struct summary *rival_of(const struct bench *bench, const struct series *ours)
+/* The rivals that a suite brings along get no rows, so that its table fits a screen. */
+static bool gets_row(const struct bench *bench, const struct summary *summary)
 {
-	const struct summary *best = NULL;
+	const struct series *series = &summary->jobs->series;
 
-	list_for_each(summary, &bench->summaries) {
-		const struct series *other = &summary->jobs->series;
+	return has_ratio(summary) && !is_gcm(series->driver->alg) && is_shown(bench, series) &&
+	       (series->driver->ours || bench->options.algs.n) &&
+	       (series->via != &via_afalg || !bench->options.vias[VIA_KERNEL]) &&
+	       !is_meaningless(bench, series->via);
+}
 
-		if (is_rival(ours, other) &&
-		    (!best || other->driver->priority > best->jobs->series.driver->priority))
-			best = summary;
+/* A ratio is followed by a letter, which stands for that entry of @rivals. */
+static void ratio_cell(struct grid *grid, const char *title, const struct ratio *ratio,
+		       struct strings *rivals)
+{
+	size_t i = 0;
+
+	if (!ratio || !ratio->gcm) {
+		grid_right(grid, title, NULL);
+		return;
 	}
-	return best;
+	while (i < rivals->n && strcmp(rivals->at[i], ratio->gcm->driver->name))
+		i++;
+	if (i == rivals->n)
+		list_add(rivals, ratio->gcm->driver->name);
+	grid_right(grid, title, format("%.2f%c", ratio->value, (char)('a' + i)));
 }
 
-static void ratio_row(struct grid *grid, const struct bench *bench, const struct summary *ours,
-		      const struct summary *rival, const struct numbers *sizes)
+static void ratio_row(struct grid *grid, const struct bench *bench, const struct summary *summary,
+		      const struct numbers *sizes, struct strings *rivals)
 {
-	const struct series *series = &ours->jobs->series;
+	const struct series *series = &summary->jobs->series;
 	const struct driver *driver = series->driver;
 	char name[16];
 
-	begin_row(grid, bench, is_brief(bench) ? driver->cipher->name : driver->name, series);
-	list_for_each(size, sizes)
-		grid_number(grid, size_name(name, *size), 2,
-			    summary_cpb(ours, *size, LOW) / summary_cpb(rival, *size, LOW));
-	grid_number(grid, "mix", 2, ours->mix_cpb_low / rival->mix_cpb_low);
+	begin_row(grid, bench,
+		  is_brief(bench) && driver->cipher ? driver->cipher->name : driver->name, series);
+	list_for_each(size, sizes) {
+		const struct job *job = summary_job(summary, *size);
+
+		ratio_cell(grid, size_name(name, *size), job ? &job->ratio : NULL, rivals);
+	}
+	ratio_cell(grid, "mix", &summary->mix_ratio, rivals);
 }
 
-/* Adds a caption and rows like those of medians_row(), for the first via that has a pair. */
-void add_ratios(struct grid *grid, const struct bench *bench, const struct numbers *sizes)
+/* Adds rows like those of medians_row() to @grid, and prints it with the key to their letters. */
+void print_with_ratios(struct grid *grid, const struct bench *bench, const struct numbers *sizes)
 {
-	const struct via *via = NULL;
+	struct strings rivals = {};
+	const char *place = "";
 
 	list_for_each(summary, &bench->summaries) {
-		const struct series *series = &summary->jobs->series;
-		const struct summary *rival = series->driver->cipher ? rival_of(bench, series) : NULL;
+		const struct via *via = summary->jobs->series.via;
+		const char *here = via->is_library ? "in user space" :
+				   via == &via_kernel ? "in the kernel" : "through AF_ALG";
 
-		if (!rival || !is_shown(bench, series) || (via && via != series->via) ||
-		    is_meaningless(bench, series->via))
+		if (!gets_row(bench, summary))
 			continue;
-		if (!via)
-			grid_caption(grid, format("Ratio to %s via %s, of the low figures; below 1 is faster:",
-						  rival->jobs->series.driver->alg,
-						  rival->jobs->series.via->name));
-		via = series->via;
-		ratio_row(grid, bench, summary, rival, sizes);
+		if (strcmp(place, here))
+			grid_caption(grid, format("Ratio to the fastest GCM %s, of the low figures; below 1 is faster:",
+						  here));
+		place = here;
+		ratio_row(grid, bench, summary, sizes, &rivals);
 	}
+	if (rivals.n && !is_brief(bench))
+		putchar('\n');
+	grid_print(grid);
+	for (size_t i = 0; i < rivals.n; i++)
+		printf("%s%c: %s%s", i ? "" : "Against ", (char)('a' + i), rivals.at[i],
+		       i + 1 < rivals.n ? "; " : "\n");
+	list_for_each(caveat, &bench->caveats)
+		puts(*caveat);
+	free(rivals.at);
 }

@@ -23,29 +23,44 @@ bool is_brief(const struct bench *bench)
 	const struct options *options = &bench->options;
 
 	return !options->long_table && !options->algs.n && !options->all_drivers &&
-	       !options->batches.n && !options->threads.n &&
+	       !options->batches.n && !options->bursts.n && !options->threads.n &&
 	       options->sizes.n <= MAX_SIZE_COLUMNS &&
 	       !(options->vias[VIA_KERNEL] && options->vias[VIA_NATIVE]);
 }
 
-/* Of our drivers, the short table has only the default ones. */
+/* How many results have @driver as the fastest GCM. */
+static size_t times_fastest(const struct bench *bench, const struct driver *driver)
+{
+	size_t n = 0;
+
+	list_for_each(job, &bench->jobs)
+		n += job->ratio.gcm && job->ratio.gcm->driver == driver;
+	return n;
+}
+
+/* The short table has one driver of each algorithm: the default, or GCM's most often fastest. */
 bool is_shown(const struct bench *bench, const struct series *series)
 {
 	const struct driver *driver = series->driver;
 
-	if (!is_brief(bench) || !driver->ours)
+	if (!is_brief(bench) || (!driver->ours && !is_gcm(driver->alg)))
 		return true;
 	list_for_each(summary, &bench->summaries) {
-		const struct series *other = &summary->jobs->series;
+		const struct driver *other = summary->jobs->series.driver;
+		size_t wins, other_wins;
 
-		if (other->via == series->via && !strcmp(other->driver->alg, driver->alg) &&
-		    other->driver->priority > driver->priority)
+		if (summary->jobs->series.via != series->via || strcmp(other->alg, driver->alg) ||
+		    other->key_size != driver->key_size)
+			continue;
+		wins = times_fastest(bench, driver);
+		other_wins = times_fastest(bench, other);
+		if (other_wins > wins || (other_wins == wins && other->priority > driver->priority))
 			return false;
 	}
 	return true;
 }
 
-/* Three digits or more. */
+/* Adds a cell that shows at least three digits of @value. */
 void figure(struct grid *grid, const char *title, double value)
 {
 	double size = fabs(value);
@@ -73,7 +88,8 @@ void begin_row(struct grid *grid, const struct bench *bench, const char *label,
 	grid_text(grid, brief ? "" : "direction", direction_name(series->decrypt));
 	grid_number(grid, "key", 0, !brief || options->key_sizes.n ? series->key_size : NAN);
 	grid_number(grid, "AD", 0, (!brief && series->ad) || options->ads.n ? series->ad : NAN);
-	grid_number(grid, "batch", 0, options->batches.n ? series->batch : NAN);
+	grid_number(grid, "batch", 0, options->batches.n && !series->burst ? series->batch : NAN);
+	grid_number(grid, "burst", 0, series->burst ? series->batch : NAN);
 	grid_number(grid, "threads", 0, options->threads.n ? series->threads : NAN);
 }
 
@@ -85,7 +101,10 @@ void medians_row(struct grid *grid, const struct bench *bench, const struct summ
 	char name[16];
 
 	begin_row(grid, bench, series->driver->name, series);
-	list_for_each(size, sizes)
-		figure(grid, size_name(name, *size), summary_cpb(summary, *size, MEDIAN));
+	list_for_each(size, sizes) {
+		const struct job *job = summary_job(summary, *size);
+
+		figure(grid, size_name(name, *size), job ? job->stats.median : NAN);
+	}
 	figure(grid, "mix", summary->mix_cpb);
 }

@@ -86,7 +86,8 @@ static void detail_row(struct grid *grid, const struct bench *bench, const struc
 static void print_via(const struct bench *bench, const struct via *via)
 {
 	const struct options *options = &bench->options;
-	bool every_size = options->long_table || options->batches.n || options->threads.n;
+	bool every_size = options->long_table || options->batches.n || options->bursts.n ||
+			  options->threads.n;
 	struct grid overview = {}, details = {};
 	struct numbers sizes = sizes_of(bench, via);
 
@@ -133,10 +134,7 @@ static void print_ratios(const struct bench *bench)
 			sizes.at[i] = sizes.at[i * (sizes.n - 1) / (MAX_SIZE_COLUMNS - 1)];
 		sizes.n = MAX_SIZE_COLUMNS;
 	}
-	add_ratios(&grid, bench, &sizes);
-	if (grid.cells.n)
-		putchar('\n');
-	grid_print(&grid);
+	print_with_ratios(&grid, bench, &sizes);
 	free(sizes.at);
 }
 

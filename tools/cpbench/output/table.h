@@ -21,7 +21,7 @@ void medians_row(struct grid *grid, const struct bench *bench, const struct summ
 		 const struct numbers *sizes);
 
 /* ratios.c */
-void add_ratios(struct grid *grid, const struct bench *bench, const struct numbers *sizes);
+void print_with_ratios(struct grid *grid, const struct bench *bench, const struct numbers *sizes);
 
 /* brief.c */
 void print_brief(const struct bench *bench);

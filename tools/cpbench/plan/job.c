@@ -5,8 +5,8 @@ bool same_series(const struct series *a, const struct series *b)
 {
 	return a->via == b->via && !strcmp(a->driver->name, b->driver->name) &&
 	       a->layout == b->layout && a->key_size == b->key_size && a->ad == b->ad &&
-	       a->threads == b->threads && a->batch == b->batch && a->decrypt == b->decrypt &&
-	       a->rekey == b->rekey;
+	       a->threads == b->threads && a->batch == b->batch && a->burst == b->burst &&
+	       a->decrypt == b->decrypt && a->rekey == b->rekey;
 }
 
 double job_cpb(const struct job *job, enum level level)

@@ -16,12 +16,19 @@ struct series {
 	u32 ad;
 	u32 threads;
 	u32 batch;
+	bool burst;	/* @batch requests go through the driver's own queue */
 	bool decrypt;
 	bool rekey;
 };
 
 /* Of a job's samples: the median, or the tenth percentile.  Like is compared with like. */
 enum level { MEDIAN, LOW, NR_LEVELS };
+
+/* A low figure over that of the fastest GCM.  Without one, @gcm is NULL and @value is NaN. */
+struct ratio {
+	double value;
+	const struct series *gcm;
+};
 
 /* A job's share of one of the --runs. */
 struct run {
@@ -51,6 +58,7 @@ struct run {
  * @batch_gain: over one message at a time
  * @glue_cycles: per message
  * @evp_cycles: per message
+ * @ratio: to GCM at the same size
  */
 struct job {
 	struct series series;
@@ -78,6 +86,7 @@ struct job {
 	double batch_gain[NR_LEVELS];
 	double glue_cycles[NR_LEVELS];
 	double evp_cycles;
+	struct ratio ratio;
 };
 
 bool same_series(const struct series *a, const struct series *b);

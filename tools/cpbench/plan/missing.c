@@ -99,6 +99,8 @@ void report_error(struct bench *bench, const struct job *job, int err)
 		cause = "the cycle counter is taken: stop other profilers, or use --clock imul";
 	} else if (err == -EBADMSG) {
 		cause = "decryption does not undo encryption, so it is not timed";
+		if (speed_is_generator(series->driver->alg) && !speed_is_packet_layout(series->layout))
+			cause = "an IV generator writes into the packet: use --layout esp or frags";
 	} else if (err == -ELIBBAD) {
 		cause = "it has not passed the kernel's self-test: see the kernel's log";
 	} else if (err == -ENOMEM) {

@@ -7,12 +7,6 @@
 #include "bench.h"
 #include "plan/suite.h"
 
-/* User-mode Linux emulates system calls, so AF_ALG gets few jobs and few samples there. */
-bool is_meaningless(const struct bench *bench, const struct via *via)
-{
-	return via == &via_afalg && machine_is(&bench->machine, "uml");
-}
-
 void choose_vias(struct bench *bench)
 {
 	struct options *options = &bench->options;
@@ -86,7 +80,7 @@ static void add_series(struct bench *bench, const struct series *series)
 	}
 	if (options->sizes.n)
 		return;
-	if (options->batches.n && options->suite == &suites[0]) {
+	if ((options->batches.n || options->bursts.n) && options->suite == &suites[0]) {
 		job.size = SPEED_SHUFFLED;
 		list_add(&bench->jobs, job);
 	}
@@ -106,22 +100,36 @@ static bool takes_batches(const struct series *series)
 #define or_else(list, fallback) \
 	((list)->n ? (list) : &(const struct numbers){ &(u32){ fallback }, 1 })
 
+static void add_thread_counts(struct bench *bench, struct series series)
+{
+	const struct numbers *threads = or_else(&bench->options.threads, 1);
+
+	list_for_each(n, threads) {
+		series.threads = *n;
+		add_series(bench, &series);
+	}
+}
+
 static void add_variants(struct bench *bench, struct series series)
 {
 	const struct options *options = &bench->options;
 	const struct numbers *batches = or_else(&options->batches, 1);
-	const struct numbers *threads = or_else(&options->threads, 1);
 
 	for (int decrypt = 0; decrypt < 2; decrypt++) {
+		if (!options->directions[decrypt])
+			continue;
 		series.decrypt = decrypt;
+		series.burst = false;
 		list_for_each(batch, batches) {
-			if (!options->directions[decrypt] || (*batch > 1 && !takes_batches(&series)))
-				continue;
 			series.batch = *batch;
-			list_for_each(n, threads) {
-				series.threads = *n;
-				add_series(bench, &series);
-			}
+			if (*batch == 1 || takes_batches(&series))
+				add_thread_counts(bench, series);
+		}
+		series.burst = true;
+		list_for_each(burst, &options->bursts) {
+			series.batch = *burst;
+			if (series.via == &via_kernel)
+				add_thread_counts(bench, series);
 		}
 	}
 }
@@ -231,7 +239,7 @@ static void check_batches(struct bench *bench)
 	if (batches->n < 2 || !bench->jobs.n)
 		return;
 	list_for_each(job, &bench->jobs)
-		if (job->series.batch > 1)
+		if (job->series.batch > 1 && !job->series.burst)
 			return;
 	die(EXIT_FAILURE, "--batch needs --via kernel, and a driver of silver_cpfb or an asynchronous one");
 }
@@ -243,6 +251,8 @@ void plan(struct bench *bench)
 
 	fit_threads(bench);
 	choose_layouts(options);
+	if (options->bursts.n && !options->vias[VIA_KERNEL])
+		die(EXIT_FAILURE, "--burst needs --via kernel");
 	if (options->batches.n)
 		add_number(&options->batches, 1);
 

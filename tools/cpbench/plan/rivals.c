@@ -18,8 +18,8 @@ static bool has_chacha_assembly(void)
 	return found;
 }
 
-/* A name that only begins with "generic", as generic-gcm-aesni does, means no such thing. */
-static bool is_generic(const struct driver *driver)
+/* Whether @driver is portable code.  generic-gcm-aesni is not, despite its name. */
+bool is_generic(const struct driver *driver)
 {
 	const char *name = driver->name;
 

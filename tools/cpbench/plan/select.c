@@ -20,7 +20,7 @@ static char *instance_name(const char *alg, const char *cipher, const char *ghas
 	return NULL;
 }
 
-/* The kernel builds MODE(CIPHER) on the best driver alone, if at all.  Have it use each. */
+/* Asked for MODE(CIPHER), the kernel uses CIPHER's best driver.  This has it use each one. */
 static void build_instances(const struct via *via, const char *alg)
 {
 	const struct catalog *catalog = via->catalog();
@@ -43,7 +43,22 @@ static void build_instances(const struct via *via, const char *alg)
 	}
 }
 
-/* Keeps the drivers of one algorithm, those from @first on, in rising priority. */
+/*
+ * Has the kernel build @alg, which is seqiv(INNER), on each accelerated driver of INNER.  The
+ * instances stay registered, so the one on the best driver must exist first.  Otherwise the
+ * machine's later SAs would get a slower one.
+ */
+static void build_generators(const struct via *via, const char *alg)
+{
+	const struct catalog *catalog = via->catalog();
+
+	list_for_each(p, catalog)
+		if (!strcmp(alg, format("seqiv(%s)", (*p)->alg)) && !is_generic(*p) &&
+		    !(*p)->temporary)
+			via->load(format("seqiv(%s)", (*p)->name));
+}
+
+/* Adds @driver among the drivers from @first on, and keeps those in rising priority. */
 static void add_driver(struct drivers *found, size_t first, const struct driver *driver)
 {
 	size_t i;
@@ -73,6 +88,19 @@ static bool add_by_key_size(struct drivers *found, const struct catalog *catalog
 	return any;
 }
 
+/* Whether @driver is measured beside the best driver of its algorithm. */
+static bool is_wanted(const struct bench *bench, const struct via *via, const struct driver *driver,
+		      enum breadth breadth)
+{
+	/* cpfb-lanes differs from the best synchronous driver only when it can queue requests. */
+	if (driver->ours && driver->async)
+		return via == &via_kernel && (bench->options.bursts.n || bench->options.batches.n);
+	if (breadth != ACCELERATED_DRIVERS)
+		return breadth == ALL_DRIVERS;
+	return !is_generic(driver) && !driver->temporary &&
+	       (!driver->key_size || driver == catalog_find(via->catalog(), driver->alg));
+}
+
 /* Adds the drivers for @name to @found, and returns whether there are any. */
 static bool find_drivers(const struct bench *bench, struct drivers *found, const struct via *via,
 			 const char *name, enum breadth breadth)
@@ -81,6 +109,9 @@ static bool find_drivers(const struct bench *bench, struct drivers *found, const
 	const struct driver *best;
 	size_t first = found->n;
 
+	/* GCM is the yardstick, and its fastest driver may not be the one that ranks highest. */
+	if (is_gcm(name))
+		breadth = via == &via_afalg ? BEST_DRIVER : ACCELERATED_DRIVERS;
 	if (bench->options.all_drivers)
 		breadth = ALL_DRIVERS;
 	else if (is_meaningless(bench, via))
@@ -101,18 +132,15 @@ static bool find_drivers(const struct bench *bench, struct drivers *found, const
 	if (strcmp(best->alg, name))
 		return true;
 
-	if (breadth == ALL_DRIVERS)
+	if (breadth != BEST_DRIVER && via->load && has_prefix(name, "seqiv("))
+		build_generators(via, name);
+	else if (breadth == ALL_DRIVERS)
 		build_instances(via, name);
 	catalog = via->catalog();
-	list_for_each(p, catalog) {
-		const struct driver *driver = *p;
-
-		if (driver->type != best->type || strcmp(driver->alg, name))
-			continue;
-		if (breadth == ALL_DRIVERS ||
-		    (breadth == ACCELERATED_DRIVERS && driver->impl && driver->impl->width))
-			add_driver(found, first, driver);
-	}
+	list_for_each(p, catalog)
+		if ((*p)->type == best->type && !strcmp((*p)->alg, name) &&
+		    is_wanted(bench, via, *p, breadth))
+			add_driver(found, first, *p);
 	return true;
 }
 
@@ -136,13 +164,35 @@ static void select_name(struct bench *bench, struct drivers found[NR_VIAS], cons
 			report_unknown(bench, name, vias[i], !anywhere && options->algs.n);
 }
 
-/* The algorithm of @cipher that a suite takes, or NULL.  Most need none of their own for disks. */
+/*
+ * The algorithm of @cipher that a suite takes, or NULL.  A cipher that has no algorithm just
+ * for disks serves them with its plain one.
+ */
 static const struct sc_alg *alg_for(const struct suite *suite, const struct sc_cipher *cipher)
 {
 	if (suite->ours == NO_DRIVER)
 		return NULL;
 	return our_alg(cipher, suite->iv_rule) ?:
 	       suite->iv_rule == SC_IV_FOLDED ? our_alg(cipher, SC_IV_NONCE) : NULL;
+}
+
+/*
+ * The name under which a suite times @alg.  A burst of packets comes from an SA, which reaches
+ * its AEAD through an IV generator.  Without that generator in the kernel, @alg is timed bare.
+ */
+static const char *as_in_suite(const struct bench *bench, const char *alg, const char *generator)
+{
+	const struct options *options = &bench->options;
+	const char *name = format("%s(%s)", generator, alg);
+
+	if (!options->bursts.n || options->suite->iv_rule != SC_IV_ESP)
+		return alg;
+	via_kernel.load(name);
+	if (catalog_find(kernel_catalog(), name))
+		return name;
+	caution("this kernel has no %s, so %s is timed without the cost of an SA's IV generator",
+		name, alg);
+	return alg;
 }
 
 static void select_suite(struct bench *bench, struct drivers found[NR_VIAS])
@@ -155,13 +205,14 @@ static void select_suite(struct bench *bench, struct drivers found[NR_VIAS])
 		const char *batch_driver = alg && options->batches.n ? our_batch_driver(alg) : NULL;
 
 		if (alg)
-			select_name(bench, found, alg->name, suite->ours);
+			select_name(bench, found, as_in_suite(bench, alg->name, "ctriv"), suite->ours);
 		if (batch_driver && options->vias[VIA_KERNEL])
 			find_drivers(bench, &found[VIA_KERNEL], &via_kernel, batch_driver,
 				     BEST_DRIVER);
 	}
 	for (const char *const *name = suite->rivals; *name; name++)
-		select_name(bench, found, *name, suite->all_drivers ? ALL_DRIVERS : BEST_DRIVER);
+		select_name(bench, found, as_in_suite(bench, *name, "seqiv"),
+			    suite->all_drivers ? ALL_DRIVERS : BEST_DRIVER);
 	for (const char *const *name = suite->openssl_rivals; *name; name++)
 		if (options->vias[VIA_OPENSSL] &&
 		    !find_drivers(bench, &found[VIA_OPENSSL], &via_openssl, *name, BEST_DRIVER))

@@ -15,7 +15,8 @@ enum breadth { NO_DRIVER, BEST_DRIVER, ACCELERATED_DRIVERS, ALL_DRIVERS };
  * @iv_rule: says which of a cipher's algorithms that is
  * @rivals: the other algorithms
  * @openssl_rivals: more of them, for --via openssl alone
- * @all_drivers: the rivals get all their drivers, not only the best
+ * @all_drivers: all the rivals get all their drivers.  Otherwise GCM gets its accelerated
+ *	ones, and the others their best
  * @sizes: in rising order
  * @layouts: a bit for each enum speed_layout
  */

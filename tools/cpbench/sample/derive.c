@@ -65,6 +65,7 @@ static void compare(const struct bench *bench, struct job *job)
 
 	one_thread.threads = 1;
 	unbatched.batch = 1;
+	unbatched.burst = false;
 	job->speedup = bench->options.threads.n ? job->rate / twin(bench, job, &one_thread)->rate :
 						  NAN;
 	job->spread = spread_of(job);
@@ -73,7 +74,8 @@ static void compare(const struct bench *bench, struct job *job)
 		double alone = job_cpb(twin(bench, job, &unbatched), level);
 
 		job->floor_cpb[level] = floor_of(&bench->floors, &job->series, level);
-		job->batch_gain[level] = job->series.batch > 1 ? alone / job_cpb(job, level) : NAN;
+		job->batch_gain[level] = job->series.batch > 1 || job->series.burst ?
+					 alone / job_cpb(job, level) : NAN;
 		job->glue_cycles[level] = glue_cycles(bench, job, level);
 	}
 }
@@ -103,15 +105,6 @@ static void summarise_series(struct summary *summary)
 	fit_line(&sizes, &cycles, &summary->fixed_cycles, &summary->marginal_cpb);
 	free(sizes.at);
 	free(cycles.at);
-}
-
-/* NaN if the series has no result at @size. */
-double summary_cpb(const struct summary *summary, u32 size, enum level level)
-{
-	for (size_t i = 0; i < summary->n; i++)
-		if (summary->jobs[i].size == size)
-			return job_cpb(&summary->jobs[i], level);
-	return NAN;
 }
 
 static bool core_was_shared(const struct bench *bench)
@@ -164,5 +157,6 @@ void derive(struct bench *bench)
 	}
 	list_for_each(summary, &bench->summaries)
 		summarise_series(summary);
+	compare_with_gcm(bench);
 	warn_of_noise(bench);
 }

@@ -33,7 +33,10 @@ void floors_init(struct floors *floors)
 	}
 }
 
-/* Each block carries one stride.  In decryption it waits for the last block of its message. */
+/*
+ * Each AES block carries one stride of the message.  In decryption a block needs the result
+ * of the one before it, so only the messages of a batch overlap.
+ */
 static double cpfb_floor(const struct floors *floors, const struct series *series, enum level level,
 			 double throughput)
 {
@@ -49,16 +52,20 @@ static double cpfb_floor(const struct floors *floors, const struct series *serie
 /* In cycles per byte; NaN where no floor is known.  A floor follows from a cipher's design. */
 double floor_of(const struct floors *floors, const struct series *series, enum level level)
 {
-	const struct sc_impl *impl = series->driver->impl;
+	const struct driver *driver = series->driver;
+	const struct sc_impl *impl = driver->impl;
 	double t = NAN;
 
+	/* Our asynchronous drivers and IV generators run the best implementation. */
+	if (!impl && driver->cipher && (driver->async || speed_is_generator(driver->alg)))
+		impl = sc_best_impl(driver->cipher, native_cpu_features());
 	for (int i = 0; impl && i < NR_WIDTHS; i++)
 		if (impl->width == WIDTH_BITS(i))
 			t = job_cpb(&floors->throughput[i], level);
 	if (isnan(t))
 		return NAN;
 
-	switch (series->driver->cipher->id) {
+	switch (driver->cipher->id) {
 	case SC_SILVER:
 		return series->decrypt ? (1 + arch_inverse_tweak_cost) * t : t;
 	case SC_CPFB:

@@ -6,6 +6,13 @@
 
 const char *const driver_type_names[] = { "aead", "skcipher", "cipher" };
 
+/* Whether @alg is AES-GCM: by itself, in ESP's wrapper, or as an SA has it. */
+bool is_gcm(const char *alg)
+{
+	return !strcmp(alg, "gcm(aes)") || !strcmp(alg, "rfc4106(gcm(aes))") ||
+	       !strcmp(alg, "seqiv(rfc4106(gcm(aes)))");
+}
+
 /* Adds a copy of @driver, unless one of its name is there. */
 void catalog_add(struct catalog *catalog, const struct driver *driver)
 {
@@ -21,12 +28,23 @@ void catalog_add(struct catalog *catalog, const struct driver *driver)
 	list_add(catalog, copy);
 }
 
-/* One of libcrypto's also goes by libcrypto's own name for it. */
+/* A driver of libcrypto's also answers to libcrypto's own name, such as AES-128-GCM. */
 static bool is_named(const struct driver *driver, const char *name)
 {
 	return !strcmp(driver->name, name) ||
 	       (has_prefix(driver->name, OPENSSL_PREFIX) &&
 		!strcasecmp(driver->name + strlen(OPENSSL_PREFIX), name));
+}
+
+/*
+ * Our asynchronous drivers serve a lone request with the code of the best synchronous one.
+ * That one ranks first here, since its name says which code was timed.
+ */
+static bool outranks(const struct driver *a, const struct driver *b)
+{
+	if (a->ours && b->ours && a->async != b->async)
+		return b->async;
+	return a->priority > b->priority;
 }
 
 /* The driver of that name, or else the best for the algorithm of that name. */
@@ -39,8 +57,7 @@ const struct driver *catalog_find(const struct catalog *catalog, const char *nam
 			continue;
 		if (is_named(*p, name))
 			return *p;
-		if (!strcmp((*p)->alg, name) && !(*p)->temporary &&
-		    (!best || (*p)->priority > best->priority))
+		if (!strcmp((*p)->alg, name) && !(*p)->temporary && (!best || outranks(*p, best)))
 			best = *p;
 	}
 	return best;

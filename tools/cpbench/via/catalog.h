@@ -51,6 +51,7 @@ struct catalog {
 
 extern const char *const driver_type_names[];
 
+bool is_gcm(const char *alg);
 void catalog_add(struct catalog *catalog, const struct driver *driver);
 const struct driver *catalog_find(const struct catalog *catalog, const char *name);
 

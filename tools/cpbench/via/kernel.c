@@ -68,10 +68,10 @@ static int kernel_open(struct session *session)
 	if (session->job->size != SPEED_SHUFFLED)
 		snprintf(size, sizeof(size), "%u", session->job->size);
 	err = command(session->fd,
-		      "alg=%s type=%s key_size=%u ad=%u size=%s batch=%u direction=%s rekey=%d layout=%s\n",
+		      "alg=%s type=%s key_size=%u ad=%u size=%s %s=%u direction=%s rekey=%d layout=%s\n",
 		      series->driver->name, driver_type_names[series->driver->type],
-		      series->key_size, series->ad, size, series->batch,
-		      direction_name(series->decrypt), series->rekey,
+		      series->key_size, series->ad, size, series->burst ? "burst" : "batch",
+		      series->batch, direction_name(series->decrypt), series->rekey,
 		      speed_layout_name(series->layout));
 	if (err)
 		kernel_close(session);
@@ -99,7 +99,7 @@ static const char *kernel_explain(const struct job *job, int err)
 {
 	switch (err) {
 	case -ERANGE:
-		return "the messages of one call exceed 64 MiB: lower --batch, --sizes or --ad";
+		return "the messages of one call exceed 64 MiB: lower --batch, --burst, --sizes or --ad";
 	case -EMSGSIZE:
 		return "only the linear layout takes more than 64k: lower --sizes or --ad";
 	case -ETIME:

@@ -66,6 +66,7 @@ static int native_run(struct session *session, u32 calls, bool chain, struct spe
 const struct via via_native = {
 	.name = "native",
 	.title = "In user space, called directly",
+	.is_library = true,
 	.catalog = native_catalog,
 	.open = native_open,
 	.run = native_run,

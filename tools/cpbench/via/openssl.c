@@ -203,6 +203,7 @@ static const char *openssl_explain(const struct job *job, int err)
 const struct via via_openssl = {
 	.name = "openssl",
 	.title = "In user space, through libcrypto's EVP",
+	.is_library = true,
 	.catalog = openssl_catalog,
 	.open = openssl_open,
 	.run = openssl_run,

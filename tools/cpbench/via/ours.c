@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All that cpbench knows of the project's own ciphers comes from sc_ciphers[] and sc_impls[]. */
+/* Matches the names of algorithms and drivers with the entries of sc_ciphers[] and sc_impls[]. */
 #include <stdlib.h>
 #include <string.h>
 
+#include <silver_cpfb/speed_method.h>
 #include "tools/lib/native/cpu.h"
 #include "via/ours.h"
 
 /* An asynchronous driver has this in place of an implementation's name. */
 #define BATCH_SUFFIX	"mb"
+/*
+ * Where two implementations share a name, the module offers only the better.  The native
+ * catalog has the other too, with this suffix.  The one case is the AVX2 body of vaes256.
+ */
+#define HIDDEN_SUFFIX	"_avx2"
 
 /* The algorithm with that rule for its IV, or NULL. */
 const struct sc_alg *our_alg(const struct sc_cipher *cipher, enum sc_iv_rule rule)
@@ -18,7 +24,7 @@ const struct sc_alg *our_alg(const struct sc_cipher *cipher, enum sc_iv_rule rul
 	return NULL;
 }
 
-/* The name of the driver that gains only from batches, or NULL. */
+/* The name of @alg's -mb driver, or NULL if it has none. */
 const char *our_batch_driver(const struct sc_alg *alg)
 {
 	return alg->mb_name ? format("%s-" BATCH_SUFFIX, alg->driver) : NULL;
@@ -33,6 +39,13 @@ static const char *suffix_of(const char *name, const struct sc_alg *alg)
 										   NULL;
 }
 
+static bool is_generator_of(const char *name, const struct sc_alg *alg)
+{
+	const char *inner = speed_is_generator(name) ? strchr(name, '(') + 1 : "";
+
+	return has_prefix(inner, alg->name) && !strcmp(inner + strlen(alg->name), ")");
+}
+
 /* Fills in @driver's cipher and entry, if @name is an algorithm or a driver of ours. */
 static bool look_up(struct driver *driver, const char *name)
 {
@@ -42,7 +55,7 @@ static bool look_up(struct driver *driver, const char *name)
 		for (const struct sc_alg *alg = cipher->algs; alg < cipher->algs + cipher->nr_algs;
 		     alg++) {
 			if (strcmp(name, alg->name) && strcmp(name, alg->mb_name ?: alg->name) &&
-			    !suffix_of(name, alg))
+			    !suffix_of(name, alg) && !is_generator_of(name, alg))
 				continue;
 			driver->cipher = cipher;
 			driver->entry = alg;
@@ -75,9 +88,10 @@ static void add_native(struct catalog *catalog, const struct sc_cipher *cipher,
 
 	for (unsigned int i = 0; sc_impls[i]; i++) {
 		const struct sc_impl *impl = sc_impls[i];
-		char *name = format("%s-%s", alg->driver, impl->name);
+		char *name = format("%s-%s%s", alg->driver, impl->name,
+				    sc_impl_is_driver(i, cpu) ? "" : HIDDEN_SUFFIX);
 
-		if (sc_impl_is_driver(i, cpu) && sc_impl_has(impl, cipher))
+		if (sc_impl_runs(impl, cpu) && sc_impl_has(impl, cipher))
 			catalog_add(catalog, &(struct driver){
 				.alg = alg->name, .name = name, .block_size = 1,
 				.priority = sc_impl_priority(impl, cpu), .iv_size = alg->iv_size,
@@ -87,7 +101,7 @@ static void add_native(struct catalog *catalog, const struct sc_cipher *cipher,
 	}
 }
 
-/* The drivers that the module would register on this CPU, but for ESP's, which are all glue. */
+/* Each implementation that this CPU runs.  ESP's algorithms exist only in the kernel's glue. */
 const struct catalog *native_catalog(void)
 {
 	static struct catalog catalog;

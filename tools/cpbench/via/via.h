@@ -26,6 +26,7 @@ struct session {
  * struct via - one way
  * @name: for --via and the results
  * @title: for the table
+ * @is_library: it calls a library as a program would, so it compares with others that do
  * @obstacle: returns why it cannot be used and what to do, or NULL; @named: by --via
  * @catalog: returns its drivers
  * @load: has the kernel look up a name, which loads modules and builds templates
@@ -34,10 +35,13 @@ struct session {
  * @run: times some calls, with the calibration chain on both sides if @chain
  * @close: follows every @open that succeeded
  * @explain: returns the cause and remedy of an error that is peculiar to it, or NULL
+ * @gcm_caveat: returns a sentence if its driver @gcm leaves some of the @cpu_flags unused, so
+ *	that a ratio to it flatters us; otherwise NULL
  */
 struct via {
 	const char *name;
 	const char *title;
+	bool is_library;
 	const char *(*obstacle)(bool named);
 	const struct catalog *(*catalog)(void);
 	void (*load)(const char *name);
@@ -45,6 +49,7 @@ struct via {
 	int (*run)(struct session *session, u32 calls, bool chain, struct speed_time *time);
 	void (*close)(struct session *session);
 	const char *(*explain)(const struct job *job, int err);
+	const char *(*gcm_caveat)(const struct driver *gcm, const struct strings *cpu_flags);
 };
 
 enum { VIA_KERNEL, VIA_AFALG, VIA_NATIVE, VIA_OPENSSL, NR_VIAS };
