@@ -26,6 +26,8 @@ CHECK_AT(silver_state, kappa, SILVER_KAPPA);
 CHECK_AT(silver_state, ic, SILVER_IC);
 CHECK_AT(silver_state, ad_tweak, SILVER_AD_TWEAK);
 CHECK_AT(silver_state, tweak, SILVER_TWEAK);
+CHECK_AT(silver_state, rest, SILVER_REST);
+CHECK_AT(silver_state, rest_tweak, SILVER_REST_TWEAK);
 CHECK_AT(silver_state, sum, SILVER_SUM);
 CHECK_AT(silver_state, lengths, SILVER_LENGTHS);
 CHECK_AT(silver_state, inverse, SILVER_INVERSE);

@@ -11,6 +11,7 @@
 	.set		FROM, %rsi
 	.set		SIZE, %rdx
 	.set		AT, %rax
+	.set		AT32, %eax
 
 .macro	_name_registers
 .endm
@@ -25,7 +26,7 @@
 
 /* Writes SIZE bytes, at least one vector.  The last vector may overlap the one before. */
 .macro	_span		copy
-	xor		%eax, %eax
+	xor		AT32, AT32
 	sub		$4*VL, SIZE
 	jb		.Lsingle\@
 .Lfour\@:
@@ -49,22 +50,25 @@
 	_return
 .endm
 
-/* struct sc_impl says what these require.  They spoil V0, %rax and %rdx. */
-.macro	_functions	impl
-	_width		FULL_VL
-
 /* void sc_copy_IMPL(u8 *dst, const u8 *src, size_t len) */
-SYM_TYPED_FUNC_START(sc_copy_\impl)
+.macro	_copy_bytes
+	_width		FULL_VL
 	_span		copy=1
-SYM_FUNC_END(sc_copy_\impl)
+.endm
 
 /* void sc_zero_IMPL(u8 *dst, size_t len) */
-SYM_TYPED_FUNC_START(sc_zero_\impl)
+.macro	_zero_bytes
+	_width		FULL_VL
 	mov		%rsi, SIZE
 	_op		pxor, X0, X0, X0
 	_span		copy=0
-SYM_FUNC_END(sc_zero_\impl)
 .endm
 
-	_impl		_functions, sse, vl=16, avx=0, evex=0
-	_impl		_functions, avx, vl=32, avx=1, evex=0
+/* struct sc_impl says what these require.  They spoil V0, AT and SIZE. */
+	_target		vl=16, avx=0, evex=0
+FUNCTION(sc_copy_sse, _copy_bytes)
+FUNCTION(sc_zero_sse, _zero_bytes)
+
+	_target		vl=32, avx=1, evex=0
+FUNCTION(sc_copy_avx, _copy_bytes)
+FUNCTION(sc_zero_avx, _zero_bytes)

@@ -11,18 +11,28 @@
 
 .text
 
+	.set		SCHEDULE, %rsi		/* the struct sc_key */
+	.set		MSG, %rdx
+
+/* _expand128 uses V7..V15, and _next_round_key V8 and V9. */
 .macro	_name_registers
-	_name		KEY, 8
+	_name		SUM, 0			/* the block of lengths, and then the first X */
+	_name		STREAM, 1		/* the first S */
+	_name		KAPPA0, 4		/* B(0), and then the round keys of kappa(0) */
+	_name		KAPPA1, 5
+	_name		ODD0, 6			/* the odd round keys of a 32-byte kappa(0) */
+	_name		ODD1, 7
+	_name		KEY, 8			/* the round key in use */
 .endm
 
-/* Encrypts the \blocks under the \rounds round keys at %rsi. */
-.macro	_encrypt	rounds, blocks:vararg
+/* Encrypts the \blocks under the \rounds round keys at SCHEDULE. */
+.macro	_aes		rounds, blocks:vararg
 .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14
   .if \r <= \rounds
     .if VL == 16
-	_v		movdqu, 16*\r(%rsi), KEY
+	_v		movdqu, 16*\r(SCHEDULE), KEY
     .else
-	_broadcast	16*\r(%rsi), KEY
+	_broadcast	16*\r(SCHEDULE), KEY
     .endif
     .irp x, \blocks
       .if \r == 0
@@ -37,13 +47,8 @@
 .endr
 .endm
 
-/* Keeps round key \r at \keys, and puts \x through that round, of \rounds. */
-.macro	_use_key	r, key, keys, x, rounds
-	_v		movdqa, \key, \keys+16*(\r)(ST)
-	_use_key_only	\r, \key, \x, \rounds
-.endm
-
-.macro	_use_key_only	r, key, x, rounds
+/* Puts \x through round \r, of \rounds, with the round key \key. */
+.macro	_aes_round	r, rounds, key, x
   .if \r < \rounds
 	_op		aesenc, \key, \x, \x
   .else
@@ -51,82 +56,82 @@
   .endif
 .endm
 
-.macro	_use_key0	r, key, rounds=10
-	_use_key	\r, \key, CPFB_RK0, X0, \rounds
+/* Keeps round key \r of both subkeys, and puts SUM and STREAM through that round. */
+.macro	_use_keys	r, rounds, key0, key1
+	_v		movdqa, \key0, CPFB_RK0+16*(\r)(ST)
+	_aes_round	\r, \rounds, \key0, SUM
+	_v		movdqa, \key1, CPFB_RK1+16*(\r)(ST)
+	_aes_round	\r, \rounds, \key1, STREAM
 .endm
 
-.macro	_use_key1	r, key, rounds=10
-	_use_key	\r, \key, CPFB_RK1, X1, \rounds
-.endm
-
-/* Both at once, with the keys in the two halves of V\n and the blocks in those of V0. */
+/* The same, with the keys in the two halves of V\n, and both blocks in those of SUM. */
 .macro	_use_key_pair	r, n
 	vmovdqa		X\n, CPFB_RK0+16*\r(ST)
 	vextracti128	$1, V\n, CPFB_RK1+16*\r(ST)
-	_use_key_only	\r, V\n, V0, 10
+  .if \r < 10
+	vaesenc		V\n, SUM, SUM
+  .else
+	vaesenclast	V\n, SUM, SUM
+  .endif
 .endm
 
 /*
- * Keeps the first round keys, from X4 and X5, and XORs E0's into X0.  E1's has W
- * XORed in, which also makes it the state of E1(W) in X1.
+ * Keeps the first round keys, and XORs E0's into SUM.  E1's has W XORed in, which
+ * also makes it the state of E1(W) before its first round.
  */
 .macro	_use_first_keys
-	_op		pxor, X4, X0, X0
-	_op		pxor, X4, X5, X1
-	_mov		X4, CPFB_RK0(ST)
-	_mov		X1, CPFB_RK1(ST)
+	_op		pxor, KAPPA0_X, SUM_X, SUM_X
+	_op		pxor, KAPPA0_X, KAPPA1_X, STREAM_X
+	_mov		KAPPA0_X, CPFB_RK0(ST)
+	_mov		STREAM_X, CPFB_RK1(ST)
 .endm
 
 /*
  * These two derive both subkeys, and expand them into the state.
  *
- * In:		ST; %rsi, the struct sc_key; X4 and X5, the blocks B(0) and B(1);
- *		X0, the block of lengths
- * Out:		X0, the first X; X1, the first S
- * Spoils:	V4..V15
+ * In:		ST, SCHEDULE; KAPPA0 and KAPPA1, the blocks B(0) and B(1);
+ *		SUM, the block of lengths
+ * Out:		SUM, the first X; STREAM, the first S
+ * Spoils:	KAPPA0, KAPPA1, ODD0, V7..V15
  */
 .macro	_subkeys128
   .if FULL_VL == 16
-	_encrypt	10, X4, X5
+	_aes		10, KAPPA0, KAPPA1
 	_use_first_keys
-	/* Two keys side by side leave no latency worth hiding. */
+	/* Two schedules side by side keep the CPU busy, so _expand128 would gain nothing. */
     .irp r, 1,2,3,4,5,6,7,8,9,10
-	_expand_step	\r, X4, X4
-	_expand_step	\r, X5, X5
-	_use_key0	\r, X4
-	_use_key1	\r, X5
+	_next_round_key	\r, KAPPA0, KAPPA0
+	_next_round_key	\r, KAPPA1, KAPPA1
+	_use_keys	\r, 10, KAPPA0, KAPPA1
     .endr
   .else
-	vinserti128	$1, X5, Y4, Y4
+	vinserti128	$1, KAPPA1, KAPPA0_Y, KAPPA0_Y
 	_width		32
-	_encrypt	10, V4
-	vmovdqa		V4, V8
-	vextracti128	$1, V4, X5
+	_aes		10, KAPPA0
+	vmovdqa		KAPPA0, V8
+	vextracti128	$1, KAPPA0, KAPPA1_X
 	_use_first_keys
-	vinserti128	$1, X1, V0, V0
+	vinserti128	$1, STREAM_X, SUM, SUM
 	_expand128	_use_key_pair
-	vextracti128	$1, V0, X1
+	vextracti128	$1, SUM, STREAM_X
 	_width		16
   .endif
 .endm
 
-/* X6 and X7 are the second halves of the keys. */
 .macro	_subkeys256
-	_encrypt	14, X4, X5
-	_mov		X4, X6
-	_mov		X5, X7
-	_encrypt	14, X6, X7
+	_aes		14, KAPPA0, KAPPA1
+	_mov		KAPPA0, ODD0
+	_mov		KAPPA1, ODD1
+	_aes		14, ODD0, ODD1
 	_use_first_keys
 .irp r, 2,4,6,8,10,12,14
-	_use_key0	(\r-1), X6, 14
-	_use_key1	(\r-1), X7, 14
-	_expand_step	(\r/2), X4, X6
-	_expand_step	(\r/2), X5, X7
-	_use_key0	\r, X4, 14
-	_use_key1	\r, X5, 14
+	_use_keys	(\r-1), 14, ODD0, ODD1
+	_next_round_key	(\r/2), KAPPA0, ODD0
+	_next_round_key	(\r/2), KAPPA1, ODD1
+	_use_keys	\r, 14, KAPPA0, KAPPA1
   .if \r < 14
-	_expand_step	0, X6, X4
-	_expand_step	0, X7, X5
+	_next_round_key	0, ODD0, KAPPA0
+	_next_round_key	0, ODD1, KAPPA1
   .endif
 .endr
 .endm
@@ -135,14 +140,14 @@
  * Makes the block B(0) of the nonce.  The kernel has just stored its own nonces,
  * of 12 and 15 bytes, in two halves, and no load here spans those.
  *
- * In:		%rdx, the struct sc_msg
- * Out:		X4
+ * In:		MSG
+ * Out:		KAPPA0
  * Spoils:	%rax, %rcx, %r8, %r9
  */
 .macro	_load_nonce
-	mov		MSG_NONCE(%rdx), %r9
-	mov		MSG_NONCE_LEN(%rdx), %r8d
-	_v		movq, (%r9), X4
+	mov		MSG_NONCE(MSG), %r9
+	mov		MSG_NONCE_LEN(MSG), %r8d
+	_v		movq, (%r9), KAPPA0
 	mov		-4(%r9,%r8), %eax		/* the last four bytes */
 	lea		-12*8(,%r8,8), %ecx
 	sub		$8, %r8d
@@ -159,39 +164,49 @@
 .Lloaded\@:
 	shl		$56, %r8
 	or		%r8, %rax
-	_op_imm		pinsrq, 1, %rax, X4
+	_op_imm		pinsrq, 1, %rax, KAPPA0
 .endm
 
 /*
  * void cpfb_start_IMPL(struct sc_state *st, const struct sc_key *key, const struct sc_msg *msg)
  *
- * X4 and X5 become kappa(0) and kappa(1).  The first X and S, in X0 and X1, are
- * encrypted as those keys are expanded.  It may spoil V0..V15, and the general
- * registers that the ABI gives a callee.
+ * The first X and S are encrypted while the subkeys are being expanded.  It may
+ * spoil V0..V15, and the general registers that the ABI gives a callee.
  */
-.macro	_start		impl
-SYM_TYPED_FUNC_START(cpfb_start_\impl)
+.macro	_start
 	_load_nonce
-	_op		pxor, .Lsecond_kappa(%rip), X4, X5
+	_op		pxor, .Lsecond_kappa(%rip), KAPPA0, KAPPA1
 
-	_v		movd, MSG_AD_LEN(%rdx), X0
-	_op_imm		pinsrd, 1, MSG_LEN(%rdx), X0
-	_op		pshufb, .Llengths(%rip), X0, X0
+	_v		movd, MSG_AD_LEN(MSG), SUM
+	_op_imm		pinsrd, 1, MSG_LEN(MSG), SUM
+	_op		pshufb, .Llengths(%rip), SUM, SUM
 	movq		$0, CPFB_AD_PIECES(ST)		/* and CPFB_PIECES */
-	mov		KEY_ROUNDS(%rsi), %eax
+	mov		KEY_ROUNDS(SCHEDULE), %eax
 	mov		%eax, CPFB_ROUNDS(ST)
 	cmp		$10, %eax
 	jne		.Laes256\@
 
 	_subkeys128
 .Ldone\@:
-	_mov		X0, CPFB_SUM(ST)
-	_mov		X1, CPFB_STREAM(ST)
+	_mov		SUM, CPFB_SUM(ST)
+	_mov		STREAM, CPFB_STREAM(ST)
 	_return
 .Laes256\@:
 	_subkeys256
 	jmp		.Ldone\@
-SYM_FUNC_END(cpfb_start_\impl)
 .endm
 
-	_for_each_impl	_start
+	_target		vl=16, avx=0, evex=0
+FUNCTION(cpfb_start_aesni, _start)
+
+	_target		vl=16, avx=1, evex=0
+FUNCTION(cpfb_start_avx, _start)
+
+	_target		vl=32, avx=1, evex=0
+FUNCTION(cpfb_start_vaes256, _start)
+
+	_target		vl=32, avx=1, evex=1
+FUNCTION(cpfb_start_vaes256_evex, _start)
+
+	_target		vl=64, avx=1, evex=1
+FUNCTION(cpfb_start_vaes512, _start)

@@ -30,7 +30,7 @@
  *	\a		goes from y[r-1] to a[r]
  *	\key		goes from a[r-2] to key[r]
  */
-.macro	_expand128_step	r, use, z, z_before, y, a, key
+.macro	_expand128_round r, use, z, z_before, y, a, key
 	_op		pxor, .Lrcon_rotated+32*(\r-1)(%rip), V\z, V\y
 	_op		aesenclast, V\y, V\z_before, V\z
   .if \r % 4
@@ -62,20 +62,20 @@
 	_op		pxor, V15, V14, V14				/* a[-1] */
 	_mov		V10, V7						/* y[0] */
 .irp r, 1,5,9
-	_expand128_step	\r, \use, z=11, z_before=10, y=8, a=7, key=14
-	_expand128_step	(\r+1), \use, z=12, z_before=11, y=14, a=8, key=15
+	_expand128_round \r, \use, z=11, z_before=10, y=8, a=7, key=14
+	_expand128_round (\r+1), \use, z=12, z_before=11, y=14, a=8, key=15
   .if \r < 9
-	_expand128_step	(\r+2), \use, z=13, z_before=12, y=15, a=14, key=7
-	_expand128_step	(\r+3), \use, z=10, z_before=13, y=7, a=15, key=8
+	_expand128_round (\r+2), \use, z=13, z_before=12, y=15, a=14, key=7
+	_expand128_round (\r+3), \use, z=10, z_before=13, y=7, a=15, key=8
   .endif
 .endr
 .endm
 
 /*
- * The textbook step: \key becomes the next round key in its place, from itself
+ * The textbook schedule: \key becomes the next round key in its place, from itself
  * and the \latest one.  \rcon counts from 1; 0 is for AES-256's odd round keys.
  */
-.macro	_expand_step	rcon, key, latest
+.macro	_next_round_key	rcon, key, latest
   .if \rcon
 	_op		pshufb, .Lrotate_last(%rip), \latest, V8
   .else

@@ -2,7 +2,7 @@
 /*
  * Assembly macros that let one body serve every x86 instruction set.
  *
- * These symbols describe the code being generated.  Only _impl and _width set
+ * These symbols describe the code being generated.  Only _target and _width set
  * them; everything else that a macro needs comes as an argument.
  *
  *	FULL_VL		bytes in the implementation's widest vector: 16, 32 or 64
@@ -36,6 +36,23 @@
 	.set		ST, %rdi
 	.set		SRC, %rsi
 	.set		DST, %rdx
+
+/*
+ * These define a function whose code is one macro, given with its arguments.  Each
+ * file ends with a list of them, so that a search finds every function's name.
+ */
+#define FUNCTION(name, ...)		SYM_TYPED_FUNC_START(name); __VA_ARGS__; SYM_FUNC_END(name)
+#define LOCAL_FUNCTION(name, ...)	SYM_FUNC_START_LOCAL(name); __VA_ARGS__; SYM_FUNC_END(name)
+/* A CFI kernel has a type's number only if C code takes the function's address. */
+#define DIRECT_FUNCTION(name, ...)	SYM_FUNC_START(name); __VA_ARGS__; SYM_FUNC_END(name)
+
+/* Chooses the instruction set of the code that follows, and sets the width to 16. */
+.macro	_target		vl, avx, evex
+	.set		FULL_VL, \vl
+	.set		USE_AVX, \avx
+	.set		USE_EVEX, \evex
+	_width		16
+.endm
 
 /* Expands "\body name" for each implementation in impls.c. */
 .macro	_for_each_impl	body
@@ -84,13 +101,19 @@
 	.set		\name\()_Z, %zmm\n
 .endm
 
-/* Calls the registers with these numbers \prefix0, \prefix1 and so on. */
+/* Calls the registers with these numbers \prefix0, \prefix1 and so on, as _name does. */
 .macro	_name_list	prefix, numbers:vararg
 	.set		.Lnamed, 0
 .irp n, \numbers
   .irp i, 0,1,2,3,4,5,6,7,8,9,10
     .if \i == .Lnamed
-	_name		\prefix\i, \n
+	.set		\prefix\i, V\n
+      .irp x, _X
+	.set		\prefix\i\x, %xmm\n
+      .endr
+      .irp y, _Y
+	.set		\prefix\i\y, %ymm\n
+      .endr
     .endif
   .endr
 	.set		.Lnamed, .Lnamed + 1
@@ -239,27 +262,29 @@
   .endif
 .endm
 
-.macro	_round_one	i, op, key
-	_op		\op, \key, V\i, V\i
-.endm
-
 /* One AES round, \op, on V0..V(\n-1), with the round key at \mem.  Spoils KEY. */
 .macro	_round		n, op, mem
   .if VL == 16 && \n == 1
 	_op		\op, \mem, V0, V0
   .else
 	_broadcast	\mem, KEY
-	_each		\n, _round_one, \op, KEY
+    .irp i, 0,1,2,3,4,5,6,7
+      .if \i < \n
+	_op		\op, KEY, V\i, V\i
+      .endif
+    .endr
   .endif
 .endm
 
-/* Keeps V\i for the next pass: in the register OLD\i with AVX-512, else in \bank. */
-.macro	_put_off	i, bank
+/* Keeps V0..V7 for the next pass: in the registers OLD0..OLD7 with AVX-512, else in \bank. */
+.macro	_put_off	bank
+.irp i, 0,1,2,3,4,5,6,7
   .if USE_EVEX
 	_mov		V\i, OLD\i
   .else
 	_mov		V\i, \i*VL(\bank)
   .endif
+.endr
 .endm
 
 /* XORs all blocks of the full-width register called \name into its first.  Spoils V0. */

@@ -20,6 +20,7 @@
 	/* The frame starts with the addresses of the two tags. */
 	.set		FRAME_SIZE, 16 + 24 + 22*32
 
+	.set		SCHEDULE, %rsi		/* the struct sc_key, until SRC_A replaces it */
 	.set		MSG_A, %r8
 	.set		MSG_B, %r9
 	.set		SRC_A, %rsi
@@ -37,14 +38,14 @@
 	_name		INPUT, 4
 	_name		SUM, 5			/* the checksum, XORed with round key 2 */
 	_name		TWEAK, 6
-	_name		STEP, 7			/* from one AD block's tweak to the next */
+	_name		AD_DELTA, 7		/* from one AD block's tweak to the next */
 	_name		LENGTHS, 8
 	_name		ZERO, 9
 	_name		MIXED, 10		/* TWEAK after InvMixColumns */
 .endm
 
 /* BLOCK = TAES(\t, BLOCK), where BLOCK has had the first round key.  Spoils TMP. */
-.macro	_rounds		t
+.macro	_pair_taes	t
 	_taes_with	aesenc, RK, 32, BLOCK, \t, TMP, 1,2,3,4,5,6,7,8,9,10
 .endm
 
@@ -76,15 +77,15 @@
 .endm
 
 /* For _expand128: makes a round key, or IC, from round key \r of kappa in V\n. */
-.macro	_mix_key	r, n
+.macro	_mix_pair_key	r, n
   .if \r == 9
 	vpor		.Lodd(%rip), V\n, IC
   .elseif \r == 1
-	_broadcast	(%rsi), TMP
+	_broadcast	(SCHEDULE), TMP
 	_op		pxor, TMP, V\n, V\n
 	_mov		V\n, RK(ST)
   .else
-	_broadcast	16*\r(%rsi), TMP
+	_broadcast	16*\r(SCHEDULE), TMP
 	_op		pxor, TMP, V\n, V\n
 	_mov		V\n, RK+32*\r(ST)
   .endif
@@ -93,11 +94,11 @@
 /*
  * Goes from the nonces to the messages' keys.
  *
- * In:		ST, MSG_A, MSG_B; %rsi, the struct sc_key
+ * In:		ST, MSG_A, MSG_B, SCHEDULE
  * Out:		the array RK, KAPPA, IC
  * Spoils:	TMP, V7..V15, %rax
  */
-.macro	_derive_keys
+.macro	_derive_pair_keys
 	/* The kernel has just stored an ESP nonce in two halves. */
 	mov		MSG_NONCE(MSG_A), %rax
 	vmovq		(%rax), KAPPA_X
@@ -107,7 +108,7 @@
 	vmovhps		8(%rax), TMP_X, TMP_X
 	vinserti128	$1, TMP_X, KAPPA, KAPPA
 .irp r, 0,1,2,3,4,5,6,7,8,9,10
-	_broadcast	16*\r(%rsi), TMP
+	_broadcast	16*\r(SCHEDULE), TMP
   .if \r == 0
 	_op		pxor, TMP, KAPPA, KAPPA
   .elseif \r < 10
@@ -120,30 +121,30 @@
   .endif
 .endr
 	_mov		KAPPA, V8
-	_expand128	_mix_key
+	_expand128	_mix_pair_key
 .endm
 
 /*
  * Adds the AD to SUM.
  *
  * In:		MSG_A, MSG_B, KAPPA, IC
- * Spoils:	BLOCK, INPUT, TMP, TWEAK, STEP, SRC_A, SRC_B, LEFT, %rax, %r10, %r11
+ * Spoils:	BLOCK, INPUT, TMP, TWEAK, AD_DELTA, SRC_A, SRC_B, LEFT, %rax, %r10, %r11
  */
-.macro	_absorb
+.macro	_absorb_pair
 	mov		MSG_AD_LEN(MSG_A), LEFT
 	test		LEFT, LEFT
 	jz		.Ldone\@
 	mov		MSG_AD(MSG_A), SRC_A
 	mov		MSG_AD(MSG_B), SRC_B
-	vpand		.Lwords_0_1(%rip), IC, STEP
+	vpand		.Lwords_0_1(%rip), IC, AD_DELTA
 	_mov		KAPPA, TWEAK
 .Lblock\@:
 	cmp		$16, LEFT
 	jb		.Lrest\@
 	_load_blocks
-	vpaddq		STEP, TWEAK, TWEAK
+	vpaddq		AD_DELTA, TWEAK, TWEAK
 	_op		pxor, RK(ST), INPUT, BLOCK
-	_rounds		TWEAK
+	_pair_taes	TWEAK
 	_op		pxor, BLOCK, SUM, SUM
 	sub		$16, LEFT
 	jnz		.Lblock\@
@@ -153,13 +154,13 @@
 	_load_windows	.Lpad_window
 	_op		pxor, RK(ST), INPUT, BLOCK
 	_op		pxor, TMP, BLOCK, BLOCK
-	_rounds		KAPPA
+	_pair_taes	KAPPA
 	_op		pxor, BLOCK, SUM, SUM
 .Ldone\@:
 .endm
 
 /* Fills in the array INVERSE, but for its two ends, and sets ZERO.  Spoils TMP. */
-.macro	_invert_keys
+.macro	_invert_pair_keys
 	_op		pxor, ZERO, ZERO, ZERO
 .irp r, 9,8,7,6,5,4,3,2,1
 	_mov		RK+32*\r(ST), TMP
@@ -175,17 +176,17 @@
  * Updates:	SRC_A, SRC_B, DST_A, DST_B, TWEAK, SUM
  * Spoils:	BLOCK, INPUT, MIXED, TMP
  */
-.macro	_block		mode
+.macro	_pair_block	mode
 	_load_blocks
 	vpaddq		IC, TWEAK, TWEAK
   .if \mode == ENCRYPT
 	_op		pxor, RK(ST), INPUT, BLOCK
-	_rounds		TWEAK
+	_pair_taes	TWEAK
   .else
 	_inverse_mix	TWEAK, MIXED
 	_op		pxor, RK+32*10(ST), INPUT, BLOCK
-	/* The last key is RK's first, which lies eleven vectors before INVERSE. */
-	_taes_with	aesdec, INVERSE, 32, BLOCK, MIXED, TMP, 9,8,7,6,5,4,3,2,1,-11
+	_taes_with	aesdec, INVERSE, 32, BLOCK, MIXED, TMP, 9,8,7,6,5,4,3,2,1
+	vaesdeclast	RK(ST), BLOCK, BLOCK
   .endif
 	vmovdqu		BLOCK_X, (DST_A)
 	vextracti128	$1, BLOCK, (DST_B)
@@ -206,11 +207,11 @@
  * Updates:	SUM
  * Spoils:	BLOCK, INPUT, TMP, TWEAK, %rax, %r10, %r11
  */
-.macro	_rest		mode
+.macro	_pair_rest	mode
 	vpaddq		IC, TWEAK, TWEAK
 	vpunpckhqdq	LENGTHS, LENGTHS, BLOCK
 	_op		pxor, RK(ST), BLOCK, BLOCK
-	_rounds		TWEAK					/* Z */
+	_pair_taes	TWEAK					/* Z */
 	vpaddq		IC, TWEAK, TWEAK
 
 	_load_rests
@@ -230,7 +231,7 @@
   .else
 	_and_xor	.Lnot_last_byte(%rip), INPUT, BLOCK
   .endif
-	_rounds		TWEAK
+	_pair_taes	TWEAK
 	_op		pxor, BLOCK, SUM, SUM
 .endm
 
@@ -242,13 +243,13 @@
 	mov		%r8, 8(%rsp)
 	mov		%rsi, MSG_A
 	mov		%rdx, MSG_B
-	mov		%rdi, %rsi
+	mov		%rdi, SCHEDULE
 	lea		16+24(%rsp), ST
 	and		$-32, ST
 
-	_derive_keys
+	_derive_pair_keys
 	_mov		RK+32*2(ST), SUM
-	_absorb
+	_absorb_pair
 
 	vmovd		MSG_AD_LEN(MSG_A), LENGTHS_X
 	vpinsrd		$2, MSG_LEN(MSG_A), LENGTHS_X, LENGTHS_X
@@ -262,16 +263,16 @@
 	sub		$16, LEFT
 	jb		.Lrest\@
   .if \mode == DECRYPT
-	_invert_keys
+	_invert_pair_keys
   .endif
 .Lblock\@:
-	_block		\mode
+	_pair_block	\mode
 	sub		$16, LEFT
 	jae		.Lblock\@
 .Lrest\@:
 	add		$16, LEFT
 	jz		.Ltag\@
-	_rest		\mode
+	_pair_rest	\mode
 
 .Ltag\@:
 	vpaddq		LENGTHS, KAPPA, TWEAK
@@ -292,15 +293,10 @@
  * and the same for decryption.  silver_pair_t says what they require.  They may
  * spoil V0..V15, %k1, and the general registers that the ABI gives a callee.
  */
-.macro	_functions	impl
-SYM_TYPED_FUNC_START(silver_encrypt_pair_\impl)
-	_pair		ENCRYPT, INVERSE
-SYM_FUNC_END(silver_encrypt_pair_\impl)
+	_target		vl=32, avx=1, evex=0
+FUNCTION(silver_encrypt_pair_vaes256, _pair ENCRYPT, INVERSE)
+FUNCTION(silver_decrypt_pair_vaes256, _pair DECRYPT, INVERSE+10*32)
 
-SYM_TYPED_FUNC_START(silver_decrypt_pair_\impl)
-	_pair		DECRYPT, INVERSE+10*32
-SYM_FUNC_END(silver_decrypt_pair_\impl)
-.endm
-
-	_impl		_functions, vaes256, vl=32, avx=1, evex=0
-	_impl		_functions, vaes256_evex, vl=32, avx=1, evex=1
+	_target		vl=32, avx=1, evex=1
+FUNCTION(silver_encrypt_pair_vaes256_evex, _pair ENCRYPT, INVERSE)
+FUNCTION(silver_decrypt_pair_vaes256_evex, _pair DECRYPT, INVERSE+10*32)

@@ -36,6 +36,10 @@
 .text
 
 	.set		LEN, %r8d	/* bytes of whole blocks still to do */
+	.set		LEN64, %r8
+	.set		REST_LEN, %ecx	/* bytes in the partial block after those */
+	.set		SCHEDULE, %rsi	/* the struct sc_key, until SRC replaces it */
+	.set		MSG, %rdx	/* the struct sc_msg, until DST replaces it */
 	/* The main loop has two banks of eight vectors on the stack. */
 	.set		TWEAKS, %r9	/* the tweaks of this pass */
 	.set		OLD, %r10	/* the last pass's tweaks if encrypting, else its results */
@@ -47,7 +51,7 @@
 	_name		TMP, 9
 	_name		SUM, 10		/* this call's checksum, in several blocks until folded */
 	_name		TWEAK, 11	/* the tweaks for the next vector */
-	_name		STEP, 12	/* from one vector's tweaks to the next one's */
+	_name		DELTA, 12	/* from one vector's tweaks to the next one's */
 	_name		ZERO, 13
 	_name		KEY0, 14	/* the first two round keys */
 	_name		KEY1, 15
@@ -83,7 +87,6 @@
 /*
  * The parts of a pass follow.  They share these arguments, and may spoil TMP.
  *
- *	\i	the number of the vector that the macro works on
  *	\n	the number of vectors in the pass
  *	\mode	AD, ENCRYPT or DECRYPT
  *	\masked	the pass is one vector, of which %k2 selects the 64-bit words
@@ -118,7 +121,8 @@
   .endif
 .endm
 
-.macro	_sum		x, masked=0
+/* SUM ^= \x */
+.macro	_add_to_sum	x, masked=0
   .if \masked
 	vpxorq		\x, SUM, SUM{%k2}
   .else
@@ -127,135 +131,124 @@
 .endm
 
 /*
- * Takes vector \i from its load to the end of the first round.
+ * Loads a pass, and takes it to the end of the first round.
  *
- * In:		SRC, TWEAK, STEP, KEY0, KEY1; ZERO for decryption
- * Out:		V\i, and its tweaks as _keep_tweak keeps them.  The input's part
- *		of the checksum is in U\i with AVX-512, and otherwise in SUM.
- *		TWEAK has moved on.
+ * In:		SRC, TWEAK, DELTA, KEY0, KEY1; ZERO for decryption
+ * Out:		V0..V(\n-1), and their tweaks as _keep_tweak keeps them.  The
+ *		input's part of the checksum is in U0..U(\n-1) with AVX-512, and
+ *		otherwise in SUM.  TWEAK has moved on.
  */
-.macro	_enter		i, n, mode, masked=0
-  .if \masked
+.macro	_begin_pass	n, mode, masked=0
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n
+    .if USE_EVEX
+      .if \masked
 	vmovdqu64	(SRC), U0{%k2}{z}
-  .elseif USE_EVEX
+      .else
 	vmovdqu64	\i*VL(SRC), U\i
-  .else
-	_movu		\i*VL(SRC), V\i
-  .endif
-  .if USE_EVEX
+      .endif
 	vpxord		KEY0, U\i, V\i
-    .if \mode == DECRYPT
+      .if \mode == DECRYPT
 	vpaddq		TWEAK, U\i, U\i
-    .endif
-  .else
-    .if \mode == ENCRYPT
-	_sum		V\i
-    .elseif \mode == DECRYPT
+      .endif
+    .else
+	_movu		\i*VL(SRC), V\i
+      .if \mode == ENCRYPT
+	_add_to_sum	V\i
+      .elseif \mode == DECRYPT
 	_op		paddq, TWEAK, V\i, TMP
-	_sum		TMP
-    .endif
+	_add_to_sum	TMP
+      .endif
 	_op		pxor, KEY0, V\i, V\i
-  .endif
+    .endif
 
-  .if \mode == DECRYPT
+    .if \mode == DECRYPT
 	_op		aesenclast, ZERO, TWEAK, TMP
 	_op		aesdec, KEY1, TMP, TMP
 	_keep_tweak	\i, \n, TMP
 	_op		aesdec, TMP, V\i, V\i
-  .else
-	_keep_tweak	\i, \n, TWEAK
-    .if USE_AVX
-	_op		pxor, KEY1, TWEAK, TMP
     .else
+	_keep_tweak	\i, \n, TWEAK
+      .if USE_AVX
+	_op		pxor, KEY1, TWEAK, TMP
+      .else
 	_xor_to_tmp	SILVER_RK+16(ST), TWEAK
-    .endif
+      .endif
 	_op		aesenc, TMP, V\i, V\i
+    .endif
+	_op		paddq, DELTA, TWEAK, TWEAK
   .endif
-	_op		paddq, STEP, TWEAK, TWEAK
+.endr
 .endm
 
 /*
  * Adds to the checksum this pass's U\i, and with \old the results of the last
- * pass.  Ciphertext is simply read back from DST.  Plaintext is not: whoever
- * can write there could then choose the checksum of a forgery.
+ * pass's vector \i.  Ciphertext is simply read back from DST.  Plaintext is not:
+ * whoever can write there could then choose the checksum of a forgery.
  */
 .macro	_catch_up	i, mode, masked, old
   .if \old && \mode == ENCRYPT
 	_movu		(\i-8)*VL(DST), TMP
 	_op		paddq, \i*VL(OLD), TMP, TMP
-	_sum_with_input	\i, \mode, TMP
-  .elseif \old && USE_EVEX
-	_sum_with_input	\i, \mode, OLD\i
+    .if USE_EVEX
+	vpternlogd	$0x96, TMP, U\i, SUM
+    .else
+	_op		pxor, TMP, SUM, SUM
+    .endif
+  .elseif \old && !USE_EVEX
+	_op		pxor, \i*VL(OLD), SUM, SUM
+  .elseif \old && \mode == DECRYPT
+	vpternlogd	$0x96, OLD\i, U\i, SUM
   .elseif \old
-	_sum_with_input	\i, \mode, \i*VL(OLD)
+	vpxord		OLD\i, SUM, SUM
+  .elseif \masked && \mode != AD
+	vpxorq		U\i, SUM, SUM{%k2}
   .elseif USE_EVEX && \mode != AD
-	_sum		U\i, \masked
+	vpxord		U\i, SUM, SUM
   .endif
 .endm
 
-.macro	_sum_with_input	i, mode, x
-  .if USE_EVEX && \mode != AD
-	_xor2		\x, U\i, SUM
-  .else
-	_sum		\x
-  .endif
-.endm
-
-/* The rounds beside which the checksum catches up.  These were the fastest. */
+/* The rounds beside which the checksum catches up.  These were the fastest on Ice Lake. */
 	.set		CATCH_UP_ROUND, 7
 	.set		INVERSE_CATCH_UP_ROUND, 4
 
-/* Round \r of vector \i, by the instruction \op and with the round key in KEY. */
-.macro	_round_of	i, n, mode, masked, old, r, op, catch_up_round
-  .if \r % 4 == 1
-    .if \n == 8
-	_xor_to_tmp	\i*VL(TWEAKS), KEY
-    .else
-	_op		pxor, T\i, KEY, TMP
-    .endif
-	_op		\op, TMP, V\i, V\i
+/* Round \r of \x, in the cipher or in its inverse, with the round key \key. */
+.macro	_taes_round	r, mode, key, x
+  .if \mode == DECRYPT && \r == 10
+	_op		aesdeclast, \key, \x, \x
+  .elseif \mode == DECRYPT
+	_op		aesdec, \key, \x, \x
+  .elseif \r == 10
+	_op		aesenclast, \key, \x, \x
   .else
-	_op		\op, KEY, V\i, V\i
-  .endif
-  .if \r == \catch_up_round
-	_catch_up	\i, \mode, \masked, \old
+	_op		aesenc, \key, \x, \x
   .endif
 .endm
 
-/* Rounds \first to \last, out of 2 to 10, of all vectors.  Spoils KEY. */
-.macro	_rounds		n, mode, first, last, masked=0, old=0
+/* Rounds \first to \last, out of 2 to 10, of all vectors of a pass.  Spoils KEY. */
+.macro	_pass_rounds	n, mode, first, last, masked=0, old=0
 .irp r, 2,3,4,5,6,7,8,9,10
   .if \r >= \first && \r <= \last
 	_round_key	\r, \mode, KEY
-    .if \mode == DECRYPT && \r == 10
-	_each		\n, _round_of, \n, \mode, \masked, \old, \r, aesdeclast, 0
-    .elseif \mode == DECRYPT
-	_each		\n, _round_of, \n, \mode, \masked, \old, \r, aesdec, INVERSE_CATCH_UP_ROUND
-    .elseif \r == 10
-	_each		\n, _round_of, \n, \mode, \masked, \old, \r, aesenclast, 0
-    .else
-	_each		\n, _round_of, \n, \mode, \masked, \old, \r, aesenc, CATCH_UP_ROUND
-    .endif
+    .irp i, 0,1,2,3,4,5,6,7
+      .if \i < \n
+	.if \r % 4 != 1
+	_taes_round	\r, \mode, KEY, V\i
+	.elseif \n == 8
+	_xor_to_tmp	\i*VL(TWEAKS), KEY
+	_taes_round	\r, \mode, TMP, V\i
+	.else
+	_op		pxor, T\i, KEY, TMP
+	_taes_round	\r, \mode, TMP, V\i
+	.endif
+	.if (\mode != DECRYPT && \r == CATCH_UP_ROUND) || \
+	    (\mode == DECRYPT && \r == INVERSE_CATCH_UP_ROUND)
+	_catch_up	\i, \mode, \masked, \old
+	.endif
+      .endif
+    .endr
   .endif
 .endr
-.endm
-
-.macro	_store		i, masked
-  .if \masked
-	vmovdqu64	V0, (DST){%k2}
-  .else
-	_movu		V\i, \i*VL(DST)
-  .endif
-.endm
-
-/* Adds the result of vector \i to the checksum.  Spoils V\i. */
-.macro	_sum_result	i, n, mode, masked
-  .if \mode == ENCRYPT && \n == 8
-	_op		paddq, \i*VL(TWEAKS), V\i, V\i
-  .elseif \mode == ENCRYPT
-	_op		paddq, T\i, V\i, V\i
-  .endif
-	_sum		V\i, \masked
 .endm
 
 /*
@@ -263,15 +256,29 @@
  * checksum, or with \later keeps what _catch_up needs to do so.
  */
 .macro	_end_pass	n, mode, masked=0, later=0
-  .if \mode != AD
-	_each		\n, _store, \masked
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n && \mode != AD
+    .if \masked
+	vmovdqu64	V0, (DST){%k2}
+    .else
+	_movu		V\i, \i*VL(DST)
+    .endif
   .endif
-  .if !\later
-	_each		\n, _sum_result, \n, \mode, \masked
-  .elseif \mode == ENCRYPT
+.endr
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n && !\later
+    .if \mode == ENCRYPT && \n == 8
+	_op		paddq, \i*VL(TWEAKS), V\i, V\i
+    .elseif \mode == ENCRYPT
+	_op		paddq, T\i, V\i, V\i
+    .endif
+	_add_to_sum	V\i, \masked
+  .endif
+.endr
+  .if \later && \mode == ENCRYPT
 	xchg		TWEAKS, OLD
-  .else
-	_each		\n, _put_off, OLD
+  .elseif \later
+	_put_off	OLD
   .endif
 	add		$\n*VL, SRC
   .if \mode != AD
@@ -282,13 +289,13 @@
 /*
  * A pass of at most four vectors, from start to end.
  *
- * In:		STEP, KEY0, KEY1; ZERO for decryption
+ * In:		DELTA, KEY0, KEY1; ZERO for decryption
  * Updates:	SRC, DST, TWEAK, SUM
  * Spoils:	the first \n each of V0..V3, T0..T3 and U0..U3; KEY, TMP
  */
 .macro	_pass		n, mode, masked=0
-	_each		\n, _enter, \n, \mode, \masked
-	_rounds		\n, \mode, 2, 10, \masked
+	_begin_pass	\n, \mode, \masked
+	_pass_rounds	\n, \mode, 2, 10, \masked
 	_end_pass	\n, \mode, \masked
 .endm
 
@@ -307,16 +314,16 @@
 	lea		8*VL(TWEAKS), OLD
 	mov		TWEAKS, BANKS
 
-	_each		8, _enter, 8, \mode
-	_rounds		8, \mode, 2, \catch_up_round
+	_begin_pass	8, \mode
+	_pass_rounds	8, \mode, 2, \catch_up_round
 	jmp		.Lmiddle\@
 	.balign		16
 .Lloop\@:
 	_end_pass	8, \mode, later=1
-	_each		8, _enter, 8, \mode
-	_rounds		8, \mode, 2, \catch_up_round, old=1
+	_begin_pass	8, \mode
+	_pass_rounds	8, \mode, 2, \catch_up_round, old=1
 .Lmiddle\@:
-	_rounds		8, \mode, \catch_up_round+1, 10
+	_pass_rounds	8, \mode, \catch_up_round+1, 10
 	sub		$8*VL, LEN
 	jae		.Lloop\@
 	_end_pass	8, \mode
@@ -325,18 +332,10 @@
 	_release	16
 .endm
 
-/* Does a _pass if LEN has the bit for \n vectors. */
-.macro	_pass_if_left	n, mode
-	test		$\n*VL, LEN
-	jz		.Lnone\@
-	_pass		\n, \mode
-.Lnone\@:
-.endm
-
 /*
  * Adds the partial block at the end of the AD to SUM_X.
  *
- * In:		\src, a register with its address; %rcx, its length
+ * In:		\src, a register with its address; REST_LEN
  * Spoils:	X0, X1, TMP, %rax, %r10, %r11
  */
 .macro	_ad_rest	src
@@ -348,13 +347,13 @@
 	_op		pxor, X0, SUM_X, SUM_X
 .endm
 
-/* \dst = TWEAK_X + %eax * STEP_X.  Spoils X0. */
+/* \dst = TWEAK_X + %eax * DELTA_X.  Spoils X0. */
 .macro	_later_tweak	dst
 	_v		movd, %eax, X0
 	_v		pshufd, $0, X0, X0
-	_v		pshufd, $0xf5, STEP_X, \dst
+	_v		pshufd, $0xf5, DELTA_X, \dst
 	_op		pmuludq, X0, \dst, \dst
-	_op		pmuludq, STEP_X, X0, X0
+	_op		pmuludq, DELTA_X, X0, X0
 	_op		psllq, $32, \dst, \dst
 	_op		paddq, TWEAK_X, X0, X0
 	_op		paddq, X0, \dst, \dst
@@ -363,7 +362,7 @@
 /*
  * The first of the two encryptions for the rest of a message.
  *
- * In:		TWEAK_X, the tweak before the whole blocks; STEP_X; LEN
+ * In:		TWEAK_X, the tweak before the whole blocks; DELTA_X; LEN
  * Out:		REST_X, which is Z; REST_TWEAK_X, for the second encryption
  * Spoils:	X0, TMP, %rax
  */
@@ -371,29 +370,29 @@
 	/* For a few blocks, additions are quicker than a multiplication. */
 	cmp		$32, LEN
 	jbe		.Lfew\@
-	lea		16(%r8), %eax
+	lea		16(LEN64), %eax
 	shr		$4, %eax
 	_later_tweak	REST_TWEAK_X
 	jmp		.Ltweak\@
 .Lfew\@:
-	_op		paddq, STEP_X, TWEAK_X, REST_TWEAK_X
+	_op		paddq, DELTA_X, TWEAK_X, REST_TWEAK_X
 	test		LEN, LEN
 	jz		.Ltweak\@
-	_op		paddq, STEP_X, REST_TWEAK_X, REST_TWEAK_X
+	_op		paddq, DELTA_X, REST_TWEAK_X, REST_TWEAK_X
 	test		$32, LEN
 	jz		.Ltweak\@
-	_op		paddq, STEP_X, REST_TWEAK_X, REST_TWEAK_X
+	_op		paddq, DELTA_X, REST_TWEAK_X, REST_TWEAK_X
 .Ltweak\@:
 	_v		movddup, SILVER_LENGTHS+8(ST), REST_X
 	_taes		REST_X, REST_TWEAK_X
-	_op		paddq, STEP_X, REST_TWEAK_X, REST_TWEAK_X
+	_op		paddq, DELTA_X, REST_TWEAK_X, REST_TWEAK_X
 .endm
 
 /*
  * Encrypts or decrypts the rest, and does its second encryption.
  *
  * In:		REST_X and REST_TWEAK_X from _begin_rest; SRC and DST; %r9, the
- *		rest's offset from those; %rcx, its length
+ *		rest's offset from those; REST_LEN
  * Out:		REST_X, the rest's part of the checksum
  * Spoils:	X0, X1, TMP, %rax, %r9..%r11
  */
@@ -409,7 +408,7 @@
 	 * The block is the plaintext, then more of Z, and in the last byte the
 	 * length.  All that does not need Z is put together first, in X1.
 	 */
-	_op_imm		pinsrb, 15, %ecx, X1
+	_op_imm		pinsrb, 15, REST_LEN, X1
 	_op		pxor, SILVER_RK(ST), X1, X1
   .if \mode == ENCRYPT
 	_load_window	.Lbeyond_window, X0
@@ -443,23 +442,23 @@
 .endm
 
 /*
- * Widens TWEAK and STEP, from the last block's tweak and the step between two
- * blocks, to the next vector's tweaks and the step between two vectors.
+ * Widens TWEAK and DELTA, from the last block's tweak and the difference between
+ * two blocks, to the next vector's tweaks and the difference between two vectors.
  * Spoils V0.
  */
 .macro	_spread_tweak
-	_op		paddq, STEP_X, TWEAK_X, TWEAK_X
+	_op		paddq, DELTA_X, TWEAK_X, TWEAK_X
   .if FULL_VL >= 32
-	vpaddq		STEP_X, TWEAK_X, X0
+	vpaddq		DELTA_X, TWEAK_X, X0
 	vinserti128	$1, X0, TWEAK_Y, TWEAK_Y
-	vinserti128	$1, STEP_X, STEP_Y, STEP_Y
-	vpaddq		STEP_Y, STEP_Y, STEP_Y
+	vinserti128	$1, DELTA_X, DELTA_Y, DELTA_Y
+	vpaddq		DELTA_Y, DELTA_Y, DELTA_Y
   .endif
   .if FULL_VL == 64
-	vpaddq		STEP_Y, TWEAK_Y, Y0
+	vpaddq		DELTA_Y, TWEAK_Y, Y0
 	vinserti64x4	$1, Y0, TWEAK_Z, TWEAK_Z
-	vinserti64x4	$1, STEP_Y, STEP_Z, STEP_Z
-	vpaddq		STEP_Z, STEP_Z, STEP_Z
+	vinserti64x4	$1, DELTA_Y, DELTA_Z, DELTA_Z
+	vpaddq		DELTA_Z, DELTA_Z, DELTA_Z
   .endif
 .endm
 
@@ -485,14 +484,23 @@
 	_main_loop	\mode, CATCH_UP_ROUND
   .endif
 .Lfour\@:
-	_pass_if_left	4, \mode
+	test		$4*VL, LEN
+	jz		.Ldone\@
+	_pass		4, \mode
+.Ldone\@:
 	and		$4*VL-16, LEN
 .endm
 
 /* Does the LEN bytes, fewer than four vectors, that are left.  Folds SUM, and sets the width to 16. */
 .macro	_small_passes	mode
-	_pass_if_left	2, \mode
-	_pass_if_left	1, \mode
+	test		$2*VL, LEN
+	jz		.Lone\@
+	_pass		2, \mode
+.Lone\@:
+	test		$VL, LEN
+	jz		.Lblocks\@
+	_pass		1, \mode
+.Lblocks\@:
   .if VL > 16
 	and		$VL-16, LEN
 	jz		.Lfold\@
@@ -520,16 +528,15 @@
  * The body of a local function that encrypts or decrypts some of a message.
  *
  * In:		ST, SRC, DST; %ecx, the length, not zero; TWEAK_X, the tweak of
- *		the block before; STEP_X, which is IC; SUM_X, with zeroes above it
+ *		the block before; DELTA_X, which is IC; SUM_X, with zeroes above it
  * Out:		SUM_X, with these blocks added
  * Spoils:	every vector register, %k1, %k2, and all general registers that
- *		the ABI gives a callee but ST.  A message's last call may spoil
- *		the two tweaks in the state.
+ *		the ABI gives a callee but ST
  */
 .macro	_message	mode
 	mov		%ecx, LEN
 	and		$~15, LEN
-	and		$15, %ecx
+	and		$15, REST_LEN
 	jz		.Lwhole\@
 	_begin_rest
 	test		LEN, LEN
@@ -539,24 +546,24 @@
 	cmp		$4*VL, LEN
 	jb		.Lsmall\@
 
-	test		%ecx, %ecx
+	test		REST_LEN, REST_LEN
 	jz		.Llarge\@
-	_mov		REST_X, SILVER_AD_TWEAK(ST)
-	_mov		REST_TWEAK_X, SILVER_TWEAK(ST)
+	_mov		REST_X, SILVER_REST(ST)
+	_mov		REST_TWEAK_X, SILVER_REST_TWEAK(ST)
 .Llarge\@:
 	_large_passes	\mode
-	_mov		SILVER_AD_TWEAK(ST), REST_X
-	_mov		SILVER_TWEAK(ST), REST_TWEAK_X
+	_mov		SILVER_REST(ST), REST_X
+	_mov		SILVER_REST_TWEAK(ST), REST_TWEAK_X
 
 .Lsmall\@:
-	test		%ecx, %ecx
+	test		REST_LEN, REST_LEN
 	jz		.Lno_rest\@
 .Lrest\@:
 	mov		LEN, %r9d
 	_end_rest	\mode
 .Lno_rest\@:
 	_small_passes	\mode
-	test		%ecx, %ecx
+	test		REST_LEN, REST_LEN
 	jz		.Ldone\@
 	_op		pxor, REST_X, SUM_X, SUM_X
 .Ldone\@:
@@ -565,7 +572,7 @@
 
 /*
  * Begins a step of %ecx bytes: loads TWEAK_X from the state's field \tweak, moves
- * that field on past the step's whole blocks, and clears SUM.  Needs STEP_X.
+ * that field on past the step's whole blocks, and clears SUM.  Needs DELTA_X.
  */
 .macro	_begin_step	tweak
 	_mov		\tweak(ST), TWEAK_X
@@ -582,15 +589,16 @@
 	_return
 .endm
 
+/* void absorb(struct sc_state *st, const u8 *ad, u32 len) */
 .macro	_absorb
 	mov		%edx, %ecx
-	_v		movq, SILVER_IC(ST), STEP_X
+	_v		movq, SILVER_IC(ST), DELTA_X
 	_begin_step	SILVER_AD_TWEAK
 	mov		%ecx, LEN
 	and		$~15, LEN
-	and		$15, %ecx
+	and		$15, REST_LEN
 	jz		.Lwhole\@
-	lea		(SRC,%r8), %r9
+	lea		(SRC,LEN64), %r9
 	_ad_rest	%r9
 	test		LEN, LEN
 	jz		.Ldone\@
@@ -604,7 +612,7 @@
 
 /* The body of encrypt and decrypt.  \message is the function made by _message. */
 .macro	_crypt		message
-	_mov		SILVER_IC(ST), STEP_X
+	_mov		SILVER_IC(ST), DELTA_X
 	_begin_step	SILVER_TWEAK
 	call		\message
 	_end_step
@@ -612,16 +620,16 @@
 
 /*
  * For _expand128: makes a round key in the state, or IC in X2, from round key \r
- * of kappa in X\n.  The key is at %rsi.  Spoils X1.
+ * of kappa in X\n.  Spoils X1.
  */
 .macro	_mix_key	r, n
   .if \r == 9
 	_op		por, .Lodd(%rip), X\n, X2
   .elseif \r == 1
-	_op_unaligned	pxor, (%rsi), X\n, X1
+	_op_unaligned	pxor, (SCHEDULE), X\n, X1
 	_mov		X\n, SILVER_RK(ST)
   .else
-	_op_unaligned	pxor, 16*\r(%rsi), X\n, X1
+	_op_unaligned	pxor, 16*\r(SCHEDULE), X\n, X1
 	_mov		X\n, SILVER_RK+16*\r(ST)
   .endif
 .endm
@@ -629,34 +637,35 @@
 /*
  * Goes from the nonce to the message's keys.
  *
- * In:		ST; %rsi, the struct sc_key; %rdx, the struct sc_msg
+ * In:		ST, SCHEDULE, MSG
  * Out:		the state's round keys, kappa and lengths; X0, kappa; X2, IC
  * Spoils:	X1, X7..X15, %rax
  */
 .macro	_derive_keys
 	/* The kernel has just stored an ESP nonce in two halves. */
-	mov		MSG_NONCE(%rdx), %rax
+	mov		MSG_NONCE(MSG), %rax
 	_v		movq, (%rax), X0
 	_op		movhps, 8(%rax), X0, X0
-	_op_unaligned	pxor, (%rsi), X0, X1
+	_op_unaligned	pxor, (SCHEDULE), X0, X1
 .irp r, 1,2,3,4,5,6,7,8,9
-	_op_unaligned	aesenc, 16*\r(%rsi), X0, X1
+	_op_unaligned	aesenc, 16*\r(SCHEDULE), X0, X1
 .endr
-	_op_unaligned	aesenclast, 160(%rsi), X0, X1
+	_op_unaligned	aesenclast, 160(SCHEDULE), X0, X1
 	_mov		X0, SILVER_KAPPA(ST)
 
 .irp r, 1,9
-	_v		movdqu, 16*\r(%rsi), X1
+	_v		movdqu, 16*\r(SCHEDULE), X1
 	_mov		X1, SILVER_RK+16*\r(ST)
 .endr
-	_v		movd, MSG_AD_LEN(%rdx), X1
-	_op_imm		pinsrd, 2, MSG_LEN(%rdx), X1
+	_v		movd, MSG_AD_LEN(MSG), X1
+	_op_imm		pinsrd, 2, MSG_LEN(MSG), X1
 	_mov		X1, SILVER_LENGTHS(ST)
 
 	_mov		X0, X8
 	_expand128	_mix_key
 .endm
 
+/* void start(struct sc_state *st, const struct sc_key *key, const struct sc_msg *msg) */
 .macro	_start
 	_derive_keys
 	_mov		X2, SILVER_IC(ST)
@@ -667,6 +676,7 @@
 	RET
 .endm
 
+/* void finish(struct sc_state *st, u8 *tag) */
 .macro	_finish
 	_mov		SILVER_SUM(ST), X1
 	_op		pxor, SILVER_RK+16*2(ST), X1, X1
@@ -697,22 +707,22 @@
   .endif
 	sub		$FRAME_SIZE, %rsp
 	mov		%rdx, (%rsp)
-	mov		%rsi, %rdx
-	mov		%rdi, %rsi
+	mov		%rsi, MSG
+	mov		%rdi, SCHEDULE
 	lea		8+56(%rsp), ST
 	and		$-64, ST
 	_derive_keys
 	_mov		X0, TWEAK_X
-	_mov		X2, STEP_X
+	_mov		X2, DELTA_X
 	_mov		SILVER_RK+16*2(ST), SUM_X
 
-	mov		MSG_AD_LEN(%rdx), %ecx
+	mov		MSG_AD_LEN(MSG), %ecx
 	test		%ecx, %ecx
 	jnz		.Lad\@
 .Lmessage\@:
-	mov		MSG_LEN(%rdx), %ecx
-	mov		MSG_SRC(%rdx), SRC
-	mov		MSG_DST(%rdx), DST
+	mov		MSG_LEN(MSG), %ecx
+	mov		MSG_SRC(MSG), SRC
+	mov		MSG_DST(MSG), DST
 	test		%ecx, %ecx
 	jz		.Ltag\@
 	call		\message
@@ -727,10 +737,10 @@
 	_return
 
 .Lad\@:
-	mov		MSG_AD(%rdx), SRC
+	mov		MSG_AD(MSG), SRC
 	cmp		$16, %ecx
 	jb		.Lad_rest\@
-	_op		pand, .Lwords_0_1(%rip), STEP_X, X2	/* The AD's step is half of IC. */
+	_op		pand, .Lwords_0_1(%rip), DELTA_X, X2	/* The AD's tweaks use half of IC. */
 	_mov		TWEAK_X, X1
 .Lad_block\@:
 	_op		paddq, X2, X1, X1
@@ -751,49 +761,69 @@
  * struct sc_ops says what each function requires.  Each may spoil any vector
  * register, %k1, %k2, and the general registers that the ABI gives a callee.
  */
-.macro	_silver		impl
-SYM_FUNC_START_LOCAL(silver_encrypt_message_\impl)
-	_message	ENCRYPT
-SYM_FUNC_END(silver_encrypt_message_\impl)
+	_target		vl=16, avx=0, evex=0
+LOCAL_FUNCTION(silver_encrypt_message_aesni, _message ENCRYPT)
+LOCAL_FUNCTION(silver_decrypt_message_aesni, _message DECRYPT)
+FUNCTION(silver_start_aesni, _start)
+FUNCTION(silver_absorb_aesni, _absorb)
+FUNCTION(silver_encrypt_aesni, _crypt silver_encrypt_message_aesni)
+FUNCTION(silver_decrypt_aesni, _crypt silver_decrypt_message_aesni)
+FUNCTION(silver_finish_aesni, _finish)
+DIRECT_FUNCTION(silver_encrypt_fused_aesni,
+		_whole silver_encrypt_message_aesni, SILVER_INVERSE)
+DIRECT_FUNCTION(silver_decrypt_fused_aesni,
+		_whole silver_decrypt_message_aesni, SILVER_STATE_SIZE)
 
-SYM_FUNC_START_LOCAL(silver_decrypt_message_\impl)
-	_message	DECRYPT
-SYM_FUNC_END(silver_decrypt_message_\impl)
+	_target		vl=16, avx=1, evex=0
+LOCAL_FUNCTION(silver_encrypt_message_avx, _message ENCRYPT)
+LOCAL_FUNCTION(silver_decrypt_message_avx, _message DECRYPT)
+FUNCTION(silver_start_avx, _start)
+FUNCTION(silver_absorb_avx, _absorb)
+FUNCTION(silver_encrypt_avx, _crypt silver_encrypt_message_avx)
+FUNCTION(silver_decrypt_avx, _crypt silver_decrypt_message_avx)
+FUNCTION(silver_finish_avx, _finish)
+DIRECT_FUNCTION(silver_encrypt_fused_avx,
+		_whole silver_encrypt_message_avx, SILVER_INVERSE)
+DIRECT_FUNCTION(silver_decrypt_fused_avx,
+		_whole silver_decrypt_message_avx, SILVER_STATE_SIZE)
 
-/* void start(struct sc_state *st, const struct sc_key *key, const struct sc_msg *msg) */
-SYM_TYPED_FUNC_START(silver_start_\impl)
-	_start
-SYM_FUNC_END(silver_start_\impl)
+	_target		vl=32, avx=1, evex=0
+LOCAL_FUNCTION(silver_encrypt_message_vaes256, _message ENCRYPT)
+LOCAL_FUNCTION(silver_decrypt_message_vaes256, _message DECRYPT)
+FUNCTION(silver_start_vaes256, _start)
+FUNCTION(silver_absorb_vaes256, _absorb)
+FUNCTION(silver_encrypt_vaes256, _crypt silver_encrypt_message_vaes256)
+FUNCTION(silver_decrypt_vaes256, _crypt silver_decrypt_message_vaes256)
+FUNCTION(silver_finish_vaes256, _finish)
+DIRECT_FUNCTION(silver_encrypt_fused_vaes256,
+		_whole silver_encrypt_message_vaes256, SILVER_INVERSE)
+DIRECT_FUNCTION(silver_decrypt_fused_vaes256,
+		_whole silver_decrypt_message_vaes256, SILVER_STATE_SIZE)
 
-/* void absorb(struct sc_state *st, const u8 *ad, u32 len) */
-SYM_TYPED_FUNC_START(silver_absorb_\impl)
-	_absorb
-SYM_FUNC_END(silver_absorb_\impl)
+	_target		vl=32, avx=1, evex=1
+LOCAL_FUNCTION(silver_encrypt_message_vaes256_evex, _message ENCRYPT)
+LOCAL_FUNCTION(silver_decrypt_message_vaes256_evex, _message DECRYPT)
+FUNCTION(silver_start_vaes256_evex, _start)
+FUNCTION(silver_absorb_vaes256_evex, _absorb)
+FUNCTION(silver_encrypt_vaes256_evex, _crypt silver_encrypt_message_vaes256_evex)
+FUNCTION(silver_decrypt_vaes256_evex, _crypt silver_decrypt_message_vaes256_evex)
+FUNCTION(silver_finish_vaes256_evex, _finish)
+DIRECT_FUNCTION(silver_encrypt_fused_vaes256_evex,
+		_whole silver_encrypt_message_vaes256_evex, SILVER_INVERSE)
+DIRECT_FUNCTION(silver_decrypt_fused_vaes256_evex,
+		_whole silver_decrypt_message_vaes256_evex, SILVER_STATE_SIZE)
 
-/* void encrypt(struct sc_state *st, const u8 *src, u8 *dst, u32 len) */
-SYM_TYPED_FUNC_START(silver_encrypt_\impl)
-	_crypt		silver_encrypt_message_\impl
-SYM_FUNC_END(silver_encrypt_\impl)
-
-/* void decrypt(struct sc_state *st, const u8 *src, u8 *dst, u32 len) */
-SYM_TYPED_FUNC_START(silver_decrypt_\impl)
-	_crypt		silver_decrypt_message_\impl
-SYM_FUNC_END(silver_decrypt_\impl)
-
-/* void finish(struct sc_state *st, u8 *tag) */
-SYM_TYPED_FUNC_START(silver_finish_\impl)
-	_finish
-SYM_FUNC_END(silver_finish_\impl)
-
-/* void encrypt_fused(const struct sc_key *key, const struct sc_msg *msg, u8 *tag) */
-SYM_FUNC_START(silver_encrypt_fused_\impl)
-	_whole		silver_encrypt_message_\impl, SILVER_INVERSE, silver_encrypt_fused_vaes256_evex
-SYM_FUNC_END(silver_encrypt_fused_\impl)
-
-/* void decrypt_fused(const struct sc_key *key, const struct sc_msg *msg, u8 *tag) */
-SYM_FUNC_START(silver_decrypt_fused_\impl)
-	_whole		silver_decrypt_message_\impl, SILVER_STATE_SIZE, silver_decrypt_fused_vaes256_evex
-SYM_FUNC_END(silver_decrypt_fused_\impl)
-.endm
-
-	_for_each_impl	_silver
+	_target		vl=64, avx=1, evex=1
+LOCAL_FUNCTION(silver_encrypt_message_vaes512, _message ENCRYPT)
+LOCAL_FUNCTION(silver_decrypt_message_vaes512, _message DECRYPT)
+FUNCTION(silver_start_vaes512, _start)
+FUNCTION(silver_absorb_vaes512, _absorb)
+FUNCTION(silver_encrypt_vaes512, _crypt silver_encrypt_message_vaes512)
+FUNCTION(silver_decrypt_vaes512, _crypt silver_decrypt_message_vaes512)
+FUNCTION(silver_finish_vaes512, _finish)
+DIRECT_FUNCTION(silver_encrypt_fused_vaes512,
+		_whole silver_encrypt_message_vaes512, SILVER_INVERSE,
+		silver_encrypt_fused_vaes256_evex)
+DIRECT_FUNCTION(silver_decrypt_fused_vaes512,
+		_whole silver_decrypt_message_vaes512, SILVER_STATE_SIZE,
+		silver_decrypt_fused_vaes256_evex)

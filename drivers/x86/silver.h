@@ -28,7 +28,8 @@
  * Rounds 1 to 10 of TAES, or of its inverse, on \x under the tweak \t.
  *
  * In:		\op, aesenc or aesdec.  Round key r is at \at + r * \size from ST,
- *		and \keys are the numbers r for the ten rounds.
+ *		and \keys are the numbers r for the rounds, of which the last
+ *		may be left to the caller.
  * Spoils:	\tmp
  */
 .macro	_taes_with	op, at, size, x, t, tmp, keys:vararg
