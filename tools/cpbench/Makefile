@@ -21,7 +21,7 @@ SRCS := main.c options.c util.c
 SRCS += $(addprefix machine/,clock.c keeper.c machine.c record.c tuning.c $(MACHINE_$(NATIVE_ARCH)))
 SRCS += $(addprefix output/,brief.c csv.c files.c grid.c json.c list.c ratios.c rows.c table.c)
 SRCS += $(addprefix plan/,job.c missing.c nearest.c plan.c rivals.c select.c suite.c wrappers.c)
-SRCS += $(addprefix sample/,derive.c floors.c sample.c schedule.c stats.c)
+SRCS += $(addprefix sample/,derive.c floors.c gcm.c sample.c schedule.c stats.c)
 SRCS += $(addprefix via/,afalg.c catalog.c kernel.c messages.c native.c ours.c proc_crypto.c)
 SRCS += via/$(if $(LIBCRYPTO),openssl.c,no_openssl.c)
 
