@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Those parts of the safe calls that a good message does not pass through. */
+/* The parts of aead.h that need not be inline: setting a key, and erasing after a wrong tag. */
 #include "aead.h"
 
 void sc_aead_init(struct sc_aead *aead, const struct sc_cipher *cipher,
@@ -18,13 +18,18 @@ int sc_set_key(struct sc_aead *aead, const struct sc_cipher *cipher,
 	return aead->ops ? sc_change_key(aead, impl, key, len) : -EINVAL;
 }
 
-void sc_erase(const struct sc_msg *msg, struct sc_pacer *pacer)
+void *sc_zero_buffer(void *output, u32 len)
 {
-	u32 done, n;
+	return (u8 *)memset(output, 0, len) + len;
+}
 
-	for (done = 0; done < msg->len; done += n) {
-		n = msg->len - done < SC_SECTION_SIZE ? msg->len - done : SC_SECTION_SIZE;
+void sc_erase(sc_zero_t *zero, void *output, u32 len, struct sc_pacer *pacer)
+{
+	u32 n;
+
+	for (; len; len -= n) {
+		n = len < SC_SECTION_SIZE ? len : SC_SECTION_SIZE;
 		sc_pace(pacer, n);
-		memset(msg->dst + done, 0, n);
+		output = zero(output, n);
 	}
 }

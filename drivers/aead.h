@@ -3,8 +3,9 @@
  * The safe calls, which the module and the library share.  They check sizes,
  * compare the tag in constant time, and erase the plaintext if it is wrong.
  *
- * The caller makes sure that the implementation's registers may be used.  What
- * a short message passes through is inline, since each call would show.
+ * The caller makes sure that the implementation's registers may be used.  Most
+ * of this is inline, because a function call would slow a short message by a
+ * few percent.
  */
 #ifndef SC_AEAD_H
 #define SC_AEAD_H
@@ -83,20 +84,34 @@ static __always_inline bool sc_tags_differ(const u8 *a, const u8 *b, u32 len)
 	return diff;
 }
 
-/* Zeroes the output of @msg. */
-void sc_erase(const struct sc_msg *msg, struct sc_pacer *pacer);
+/* Zeroes @len bytes of some kind of output, and returns the place that follows them. */
+typedef void *sc_zero_t(void *output, u32 len);
 
-/* Ends a decryption that has computed @right, and wipes that. */
-static __always_inline int sc_verify(const struct sc_msg *msg, u8 right[SC_TAG_SIZE],
-				     const u8 *tag, u32 tag_len, struct sc_pacer *pacer)
+void *sc_zero_buffer(void *output, u32 len);
+void sc_erase(sc_zero_t *zero, void *output, u32 len, struct sc_pacer *pacer);
+
+/*
+ * Ends a decryption that has computed the tag @right, and wipes that.  If @tag
+ * differs, @zero erases the @len bytes of plaintext at @output.
+ */
+static __always_inline int sc_verify_output(sc_zero_t *zero, void *output, u32 len,
+					    u8 right[SC_TAG_SIZE], const u8 *tag, u32 tag_len,
+					    struct sc_pacer *pacer)
 {
 	bool forged = sc_tags_differ(right, tag, tag_len);
 
 	memzero_explicit(right, SC_TAG_SIZE);
 	if (!forged)
 		return 0;
-	sc_erase(msg, pacer);
+	sc_erase(zero, output, len, pacer);
 	return -EBADMSG;
+}
+
+/* The same for a contiguous message. */
+static __always_inline int sc_verify(const struct sc_msg *msg, u8 right[SC_TAG_SIZE],
+				     const u8 *tag, u32 tag_len, struct sc_pacer *pacer)
+{
+	return sc_verify_output(sc_zero_buffer, msg->dst, msg->len, right, tag, tag_len, pacer);
 }
 
 /* sc_seal() and sc_open() for a caller that has checked the sizes beforehand. */

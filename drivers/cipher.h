@@ -113,6 +113,7 @@ typedef void sc_batch_t(const struct sc_group *group);
  * @min_nonce_size: in bytes
  * @max_nonce_size: in bytes; every size in between is valid
  * @stride: the unit in which it consumes data, at most SC_BLOCK_SIZE bytes
+ * @decrypts_serially: whether only a batch can keep the AES unit busy when it decrypts
  * @generic: its portable steps
  * @batch: serves several messages faster than one by one; each may be NULL
  * @algs: the algorithms that the kernel offers
@@ -127,6 +128,7 @@ struct sc_cipher {
 	u8 min_nonce_size;
 	u8 max_nonce_size;
 	u8 stride;
+	bool decrypts_serially;
 	const struct sc_ops *generic;
 	sc_batch_t *batch[SC_NR_DIRECTIONS];
 	const struct sc_alg *algs;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Long work in bounded sections, so that the kernel can let other tasks run in between. */
+/* Cuts long work into sections, so that the kernel can let other tasks run in between. */
 #ifndef SC_PACER_H
 #define SC_PACER_H
 
@@ -38,7 +38,7 @@ static __always_inline void sc_pace(struct sc_pacer *pacer, u32 len)
 	pacer->room -= len;
 }
 
-/* Accounts for as many of @len bytes as the next step may take, and returns that. */
+/* Accounts for as many of @len bytes as fit this section or the next, and returns that. */
 static __always_inline u32 sc_pace_some(struct sc_pacer *pacer, const struct sc_cipher *cipher,
 					u32 len)
 {

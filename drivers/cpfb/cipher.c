@@ -39,6 +39,7 @@ const struct sc_cipher cpfb_cipher = {
 	.min_nonce_size = CPFB_MIN_NONCE_SIZE,
 	.max_nonce_size = CPFB_MAX_NONCE_SIZE,
 	.stride = CPFB_PIECE_SIZE,
+	.decrypts_serially = true,
 	.generic = &cpfb_generic.steps,
 	.batch = { [SC_DECRYPT] = cpfb_decrypt_batch },
 	.algs = algs,

@@ -30,8 +30,9 @@ int sc_init_tfm(struct crypto_aead *tfm)
 		    container_of(crypto_aead_alg(tfm), struct sc_driver, aead));
 
 	/*
-	 * The crypto manager has no tests for our names.  If it had, they would
-	 * hold up the load while they waited here, so the wait has a limit.
+	 * A user who asks during the load waits for its end.  The wait has a
+	 * limit, because the load in turn would wait for the crypto manager, if
+	 * a later kernel's had tests for our names and made a transform here.
 	 */
 	if (!completion_done(&load_ended) &&
 	    wait_for_completion_killable_timeout(&load_ended, 60 * HZ) <= 0)
@@ -68,11 +69,6 @@ static int sc_setkey(struct crypto_aead *tfm, const u8 *key, unsigned int len)
 static int sc_setauthsize(struct crypto_aead *tfm, unsigned int size)
 {
 	return sc_tag_size_ok(size) ? 0 : -EINVAL;
-}
-
-bool sc_owns_tfm(struct crypto_aead *tfm)
-{
-	return crypto_aead_alg(tfm)->setkey == sc_setkey;
 }
 
 void sc_driver_init(struct sc_driver *driver, const struct sc_cipher *cipher,

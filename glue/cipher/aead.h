@@ -11,7 +11,8 @@
 
 /*
  * A transform's context.  Requests only read it, so any number can share it.
- * The last four fields are copies, which spare each request a dependent load.
+ * The last four fields are copies from the driver, so that a request need not
+ * follow a chain of pointers to read them.
  */
 struct sc_ctx {
 	struct sc_aead aead;
@@ -40,9 +41,6 @@ void sc_driver_init(struct sc_driver *driver, const struct sc_cipher *cipher,
  */
 void sc_end_load(bool succeeded);
 int sc_init_tfm(struct crypto_aead *tfm);
-
-/* Whether @tfm is one of this module's, with a struct sc_ctx for its context. */
-bool sc_owns_tfm(struct crypto_aead *tfm);
 
 void sc_ctx_init(struct sc_ctx *ctx, const struct sc_driver *driver);
 int sc_ctx_setkey(struct sc_ctx *ctx, const u8 *key, unsigned int len);

@@ -2,125 +2,198 @@
 /*
  * The batch calls of <crypto/silver_cpfb.h>.
  *
- * Requests with a contiguous message become the jobs of sc_run_batch(), and
- * share its sections.  Any other is walked by itself.
+ * Requests become the jobs of a window, which sc_run_batch() serves together.
+ * Those that must be walked are served by themselves.
  */
-#include <crypto/silver_cpfb.h>
 #include <linux/export.h>
+#include <linux/rcupdate.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "../../drivers/batch.h"
-#include "locate.h"
+#include "batch.h"
 #include "request.h"
 #include "section.h"
+#include "way.h"
 
-static_assert(SILVER_CPFB_BATCH_WINDOW <= SC_BATCH_SIZE);
+static_assert(SILVER_CPFB_BATCH_WINDOW == SC_BATCH_SIZE);
+static_assert(SC_BATCH_SIZE <= BITS_PER_TYPE(u64));
 
-/* Jobs that wait to be run.  Each has its result's place in @errs. */
-struct window {
+/*
+ * The buffer for a message of @len bytes and its tag.  The tag makes a sector's
+ * buffer a cache line longer, so the lanes do not compete for one set of the cache.
+ */
+#define BUFFER_SIZE(len)	ALIGN((len) + SC_TAG_SIZE, 64)
+
+/* This gives each of the 16 lanes a sector of the largest size. */
+#define BUFFERS_SIZE		(16 * BUFFER_SIZE(SC_MAX_SECTOR_SIZE))
+
+struct silver_cpfb_batch {
+	struct rcu_head rcu;
 	struct sc_job jobs[SC_BATCH_SIZE];
-	struct sc_extras extras[SC_BATCH_SIZE];
+	struct sc_route routes[SC_BATCH_SIZE];
 	int *errs[SC_BATCH_SIZE];
+	struct sc_batch work;
+	u8 buffers[BUFFERS_SIZE] __aligned(64);
 };
 
-/* Generic jobs have a window of their own, so that they never hold the FPU. */
-struct silver_cpfb_batch {
-	struct sc_batch work;
-	struct window generic;
-	struct window vector;
+/**
+ * struct window - the jobs that wait to be run
+ * @n: how many there are
+ * @used: how many bytes of the buffers they have been given
+ * @copied: a bit for each that takes the copied way
+ * @wants_fpu: the same for all, so that generic jobs never hold the FPU
+ */
+struct window {
+	unsigned int n;
+	u32 used;
+	u64 copied;
+	bool wants_fpu;
 };
 
 struct silver_cpfb_batch *silver_cpfb_batch_alloc(gfp_t gfp)
 {
-	/* kmalloc() aligns a power of two to itself. */
-	return kzalloc(roundup_pow_of_two(sizeof(struct silver_cpfb_batch)), gfp);
+	/* An allocation of this size starts at a page, which aligns it well enough. */
+	return kvzalloc(sizeof(struct silver_cpfb_batch), gfp);
 }
 EXPORT_SYMBOL_GPL(silver_cpfb_batch_alloc);
 
 void silver_cpfb_batch_free(struct silver_cpfb_batch *batch)
 {
-	kfree(batch);
+	/* Unlike kvfree(), this never sleeps. */
+	if (batch)
+		kvfree_rcu(batch, rcu);
 }
 EXPORT_SYMBOL_GPL(silver_cpfb_batch_free);
 
-/* Runs the first @n jobs of @w, and returns how many failed. */
-static unsigned int run_window(struct silver_cpfb_batch *batch, struct window *w, unsigned int n,
+static const struct sc_impl *impl_in(const struct sc_section *sec, const struct sc_job *job)
+{
+	return sec->pacer.vectors ? job->aead->impl : &sc_generic;
+}
+
+static noinline void copy_in(struct silver_cpfb_batch *batch, u64 copied, enum sc_direction dir,
+			     struct sc_section *sec)
+{
+	for (; copied; copied &= copied - 1) {
+		struct sc_route *r = &batch->routes[__ffs64(copied)];
+		struct sc_job *job = &batch->jobs[__ffs64(copied)];
+
+		sc_copy_in(&job->msg, r, job->tag_len, dir, impl_in(sec, job), &sec->pacer);
+		job->tag = r->tag;
+	}
+}
+
+static noinline void copy_out(struct silver_cpfb_batch *batch, u64 copied, enum sc_direction dir,
+			      struct sc_section *sec)
+{
+	for (; copied; copied &= copied - 1) {
+		struct sc_route *r = &batch->routes[__ffs64(copied)];
+		struct sc_job *job = &batch->jobs[__ffs64(copied)];
+
+		sc_copy_out(&job->msg, r, job->tag_len, dir, impl_in(sec, job), &sec->pacer);
+	}
+}
+
+/* Runs the jobs of @w, and returns how many failed. */
+static unsigned int run_window(struct silver_cpfb_batch *batch, struct window w,
 			       enum sc_direction dir, u32 flags)
 {
 	struct sc_section sec __uninitialized;
-	bool want_fpu = w == &batch->vector;
 	unsigned int i, failed = 0;
 
-	if (!n)
+	if (!w.n)
 		return 0;
 
-	sc_section_begin(&sec, want_fpu, flags);
-	if (want_fpu && !sec.pacer.vectors)
-		sc_count_fallbacks(n);
-	sc_run_batch(&batch->work, w->jobs, n, dir, &sec.pacer);
+	sc_section_begin(&sec, w.wants_fpu, flags);
+	if (w.wants_fpu && !sec.pacer.vectors)
+		sc_count_fallbacks(w.n);
+	if (w.copied)
+		copy_in(batch, w.copied, dir, &sec);
+	sc_run_batch(&batch->work, batch->jobs, w.n, dir, &sec.pacer);
+	if (w.copied)
+		copy_out(batch, w.copied, dir, &sec);
 	sc_section_end(&sec);
 
-	for (i = 0; i < n; i++) {
-		const struct sc_job *job = &w->jobs[i];
+	for (i = 0; i < w.n; i++) {
+		const struct sc_job *job = &batch->jobs[i];
 
-		sc_flush_output(&job->msg, job->tag, job->tag_len, dir);
-		memzero_explicit(w->extras[i].nonce, sizeof(w->extras[i].nonce));
-		*w->errs[i] = job->err;
+		if (!(w.copied & BIT_ULL(i)))
+			sc_flush_output(&job->msg, job->tag, job->tag_len, dir);
+		memzero_explicit(batch->routes[i].nonce, SC_MAX_NONCE_SIZE);
+		*batch->errs[i] = job->err;
 		failed += job->err != 0;
 	}
 	return failed;
 }
 
-/* Makes @req job number @i of @w, if its message is contiguous. */
-static __always_inline bool add_job(struct window *w, unsigned int i, struct aead_request *req,
-				    const struct sc_ctx *ctx, u32 tag_len, enum sc_direction dir)
+/* Whether @w can take @req, whichever way that goes. */
+static __always_inline bool has_room(const struct window *w, const struct aead_request *req,
+				     const struct sc_ctx *ctx)
 {
-	struct sc_extras *extras = &w->extras[i];
-	struct sc_job *job = &w->jobs[i];
-	struct sc_cursor src;
+	u32 len = min_t(u32, req->cryptlen, SC_MAX_COPIED_FOR_LANE);
+
+	return w->n < SC_BATCH_SIZE && w->wants_fpu == ctx->wants_fpu &&
+	       w->used + BUFFER_SIZE(len) <= BUFFERS_SIZE;
+}
+
+/* Makes @req the next job of @w, unless it has to be walked. */
+static __always_inline bool add_job(struct silver_cpfb_batch *batch, struct window *w,
+				    struct aead_request *req, const struct sc_ctx *ctx,
+				    u32 tag_len, enum sc_direction dir)
+{
+	struct sc_route *r = &batch->routes[w->n];
+	struct sc_job *job = &batch->jobs[w->n];
 
 	job->aead = &ctx->aead;
 	job->tag_len = tag_len;
-	if (!sc_parse(&job->msg, extras->nonce, req, ctx, tag_len, dir))
-		return false;
-
-	if (likely(sc_is_linear(req, tag_len, dir)))
+	if (likely(sc_is_linear(req, tag_len, dir))) {
+		if (!sc_parse(&job->msg, r->nonce, req, ctx, tag_len, dir))
+			return false;
 		job->tag = sc_locate_linear(&job->msg, req, dir);
-	else if (sc_locate_ad(&job->msg, extras->ad, req, &src))
-		job->tag = sc_locate_message(&job->msg, req, src, tag_len, dir);
-	else
-		job->tag = NULL;
-	if (!job->tag)
-		memzero_explicit(extras->nonce, sizeof(extras->nonce));
-	return job->tag;
+		return true;
+	}
+
+	switch (sc_choose_way(&job->msg, r, req, ctx, tag_len, dir, true)) {
+	case SC_DIRECT:
+		job->tag = r->tag;
+		return true;
+	case SC_COPIED:
+		r->buf = batch->buffers + w->used;
+		w->used += BUFFER_SIZE(job->msg.len);
+		w->copied |= BIT_ULL(w->n);
+		return true;
+	default:
+		memzero_explicit(r->nonce, sizeof(r->nonce));
+		return false;
+	}
 }
 
 static int check_tfm(struct crypto_aead *tfm)
 {
-	if (!sc_owns_tfm(tfm))
+	if (crypto_aead_alg(tfm)->encrypt != sc_aead_encrypt)
 		return -EINVAL;
 	return crypto_aead_get_flags(tfm) & CRYPTO_TFM_NEED_KEY ? -ENOKEY : 0;
 }
 
-/* Serves at most SC_BATCH_SIZE requests, and returns how many failed. */
-static __always_inline unsigned int crypt_some(struct silver_cpfb_batch *batch,
-					       struct aead_request *const reqs[], int errs[],
-					       unsigned int n, enum sc_direction dir, u32 flags)
+static __always_inline unsigned int crypt_batch(struct silver_cpfb_batch *batch,
+						struct aead_request *const reqs[], int errs[],
+						unsigned int n, enum sc_direction dir, bool check)
 {
-	unsigned int i, nr_generic = 0, nr_vector = 0, failed = 0;
 	const struct crypto_aead *checked = NULL;
+	unsigned int i, failed = 0;
+	struct window w = {};
+	u32 flags = U32_MAX;
+
+	for (i = 0; i < n; i++)
+		flags &= reqs[i]->base.flags;
 
 	for (i = 0; i < n; i++) {
 		struct crypto_aead *tfm = crypto_aead_reqtfm(reqs[i]);
 		const struct sc_ctx *ctx = crypto_aead_ctx(tfm);
 		u32 tag_len = crypto_aead_authsize(tfm);
-		unsigned int at;
-		struct window *w;
-		bool vectors;
 
 		if (tfm != checked) {
-			errs[i] = check_tfm(tfm);
+			errs[i] = check ? check_tfm(tfm) : 0;
 			if (errs[i]) {
 				failed++;
 				continue;
@@ -128,46 +201,30 @@ static __always_inline unsigned int crypt_some(struct silver_cpfb_batch *batch,
 			checked = tfm;
 		}
 
-		vectors = ctx->wants_fpu;
-		w = vectors ? &batch->vector : &batch->generic;
-		at = vectors ? nr_vector : nr_generic;
-		if (add_job(w, at, reqs[i], ctx, tag_len, dir)) {
-			w->errs[at] = &errs[i];
-			nr_vector += vectors;
-			nr_generic += !vectors;
+		if (unlikely(!has_room(&w, reqs[i], ctx))) {
+			failed += run_window(batch, w, dir, flags);
+			if (w.n && flags & CRYPTO_TFM_REQ_MAY_SLEEP)
+				cond_resched();
+			w = (struct window){ .wants_fpu = ctx->wants_fpu };
+		}
+
+		if (add_job(batch, &w, reqs[i], ctx, tag_len, dir)) {
+			batch->errs[w.n++] = &errs[i];
 		} else {
 			errs[i] = sc_walk(reqs[i], ctx, tag_len, dir, flags);
 			failed += errs[i] != 0;
+			if (flags & CRYPTO_TFM_REQ_MAY_SLEEP)
+				cond_resched();
 		}
 	}
-	return failed + run_window(batch, &batch->vector, nr_vector, dir, flags) +
-	       run_window(batch, &batch->generic, nr_generic, dir, flags);
-}
-
-static __always_inline unsigned int crypt_batch(struct silver_cpfb_batch *batch,
-						struct aead_request *const reqs[], int errs[],
-						unsigned int n, enum sc_direction dir)
-{
-	unsigned int i, some, failed = 0;
-	u32 flags = U32_MAX;
-
-	for (i = 0; i < n; i++)
-		flags &= reqs[i]->base.flags;
-
-	for (i = 0; i < n; i += some) {
-		if (i && flags & CRYPTO_TFM_REQ_MAY_SLEEP)
-			cond_resched();
-		some = min_t(unsigned int, n - i, SC_BATCH_SIZE);
-		failed += crypt_some(batch, reqs + i, errs + i, some, dir, flags);
-	}
-	return failed;
+	return failed + run_window(batch, w, dir, flags);
 }
 
 unsigned int silver_cpfb_batch_encrypt(struct silver_cpfb_batch *batch,
 				       struct aead_request *const reqs[],
 				       int errs[], unsigned int n)
 {
-	return crypt_batch(batch, reqs, errs, n, SC_ENCRYPT);
+	return crypt_batch(batch, reqs, errs, n, SC_ENCRYPT, true);
 }
 EXPORT_SYMBOL_GPL(silver_cpfb_batch_encrypt);
 
@@ -175,6 +232,12 @@ unsigned int silver_cpfb_batch_decrypt(struct silver_cpfb_batch *batch,
 				       struct aead_request *const reqs[],
 				       int errs[], unsigned int n)
 {
-	return crypt_batch(batch, reqs, errs, n, SC_DECRYPT);
+	return crypt_batch(batch, reqs, errs, n, SC_DECRYPT, true);
 }
 EXPORT_SYMBOL_GPL(silver_cpfb_batch_decrypt);
+
+void sc_batch_decrypt_own(struct silver_cpfb_batch *batch, struct aead_request *const reqs[],
+			  int errs[], unsigned int n)
+{
+	crypt_batch(batch, reqs, errs, n, SC_DECRYPT, false);
+}

@@ -2,8 +2,9 @@
 /*
  * A position in a scatterlist.
  *
- * skcipher_walk may allocate, and scatterwalk stops at every page, which would
- * cut a 12-byte AES-CPFB piece in two each time.  A cursor does neither.
+ * The kernel's own walkers do not suit AES-CPFB.  skcipher_walk may allocate.
+ * On 6.1 and 6.12, scatterwalk stops at every page, which would cut a 12-byte
+ * piece in two each time.  Neither can be asked whether a list is long enough.
  */
 #ifndef SC_GLUE_CURSOR_H
 #define SC_GLUE_CURSOR_H
@@ -12,6 +13,8 @@
 #include <linux/highmem.h>
 #include <linux/scatterlist.h>
 #include <linux/unaligned.h>
+
+#include "../../drivers/impl.h"
 
 /* Whether sg_virt() gives a whole segment.  If not, it is mapped page by page. */
 #define SC_DIRECT_MAP	(!IS_ENABLED(CONFIG_HIGHMEM))
@@ -64,12 +67,11 @@ static __always_inline bool sc_cursor_has(struct sc_cursor cur, u64 len)
 	return !len;
 }
 
-/* The functions below are for a list that is known to be long enough. */
-
-/* How many of the next @len bytes, at least one, are contiguous. */
+/* How many of the next @len bytes are contiguous.  It is zero only at the end of the list. */
 static __always_inline u32 sc_cursor_span(struct sc_cursor *cur, u32 len)
 {
-	sc_cursor_seek(cur);
+	if (unlikely(!sc_cursor_seek(cur)))
+		return 0;
 	len = min_t(u32, len, cur->sg->length - cur->pos);
 	if (SC_DIRECT_MAP)
 		return len;
@@ -119,10 +121,48 @@ static __always_inline void sc_copy_few(u8 *dst, const u8 *src, u32 len)
 		dst[len - 1] = src[len - 1];
 }
 
-/* These two are for a few bytes, such as a block or a tag. */
-void sc_cursor_read(struct sc_cursor *cur, u8 *buf, u32 len);
-void sc_cursor_write(struct sc_cursor *cur, const u8 *buf, u32 len);
+static __always_inline void sc_copy(const struct sc_impl *impl, u8 *dst, const u8 *src, u32 len)
+{
+	if (len < SC_MIN_COPY_SIZE)
+		sc_copy_few(dst, src, len);
+	else if (impl && impl->copy)
+		impl->copy(dst, src, len);
+	else
+		memcpy(dst, src, len);
+}
 
-void sc_cursor_zero(struct sc_cursor *cur, u32 len);
+enum sc_access { SC_READ, SC_WRITE, SC_ZERO };
+
+/**
+ * sc_cursor_access() - read, write or zero the next bytes of a list
+ * @cur: the position, which moves on
+ * @how: what to do with the list's bytes
+ * @buf: the other side of the copy; not used for SC_ZERO
+ * @len: the number of bytes
+ * @impl: an implementation whose vector registers may be used, or NULL
+ *
+ * Return: false if the list has ended early.
+ */
+static __always_inline bool sc_cursor_access(struct sc_cursor *cur, enum sc_access how, u8 *buf,
+					     u32 len, const struct sc_impl *impl)
+{
+	u32 done, n;
+	u8 *addr;
+
+	for (done = 0; done < len; done += n) {
+		n = sc_cursor_span(cur, len - done);
+		if (unlikely(!n))
+			return false;
+		addr = sc_cursor_map(cur);
+		if (how == SC_READ)
+			sc_copy(impl, buf + done, addr, n);
+		else if (how == SC_WRITE)
+			sc_copy(impl, addr, buf + done, n);
+		else
+			memset(addr, 0, n);
+		sc_cursor_unmap(cur, addr, n, how != SC_READ);
+	}
+	return true;
+}
 
 #endif /* SC_GLUE_CURSOR_H */

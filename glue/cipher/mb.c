@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The asynchronous drivers, which gather decryptions into batches.
+ * The asynchronous drivers whose decryptions a worker gathers into batches:
+ * those that are asked for by name, and the one that dm-crypt gets by default.
  *
  * A decryption joins the queue of the CPU that submits it, and wakes that CPU's
  * worker.  The worker takes whatever has gathered by the time it runs, and never
@@ -9,48 +10,126 @@
  * CPU hotplug needs no care here: a queue has a lock, and the workqueue runs the
  * work of a CPU that has gone on another, but never twice at once.
  */
-#include <crypto/silver_cpfb.h>
-#include <linux/module.h>
-#include <linux/mutex.h>
 #include <linux/percpu.h>
-#include <linux/sysfs.h>
+#include <linux/sched.h>
+#include <linux/sched/task.h>
 #include <linux/workqueue.h>
 
 #include "mb.h"
-
-#define WINDOW		SILVER_CPFB_BATCH_WINDOW
+#include "pool.h"
+#include "request.h"
 
 /* Beyond this a request is backlogged.  It bounds the wait of the last in line. */
-#define MAX_QUEUED	(8 * WINDOW)
+#define MAX_QUEUED	128
 
+/* Above that of every synchronous driver. */
+#define DISK_PRIORITY	1000
+
+/**
+ * struct mb_queue - the decryptions that wait on one CPU
+ * @lock: protects @requests and @waker
+ * @requests: the decryptions
+ * @waker: if not NULL, the task whose request woke the worker, with a reference
+ * @work: the worker
+ * @window: where the worker puts its batch
+ * @was_lone: whether the last batch had only one request
+ * @last_run: the last submitter's address plus the number of times that it had left its CPU
+ */
 struct mb_queue {
-	spinlock_t lock;		/* protects @requests */
+	spinlock_t lock;		/* taken with interrupts off */
 	struct crypto_queue requests;
+	struct task_struct *waker;
 	struct work_struct work;
-	struct silver_cpfb_batch *batch;
-	unsigned long sizes[WINDOW];	/* batches run, by their size less one */
+	struct sc_window *window;
+	bool was_lone;
+	unsigned long last_run;
 };
 
 static DEFINE_PER_CPU(struct mb_queue, queues);
 static struct workqueue_struct *workqueue;
+static struct sc_pool pool;
 
-/* The queues have their working memory only while some transform exists. */
-static DEFINE_MUTEX(alloc_lock);	/* makes a new transform wait for that memory */
-static DEFINE_SPINLOCK(tfms_lock);	/* protects @nr_tfms, and the freeing */
-static unsigned int nr_tfms;
-
-static int mb_decrypt(struct aead_request *req)
+static int enqueue(struct mb_queue *q, struct aead_request *req)
 {
-	struct mb_queue *q = raw_cpu_ptr(&queues);
 	unsigned long flags;
 	int status;
 
 	spin_lock_irqsave(&q->lock, flags);
 	status = crypto_enqueue_request(&q->requests, &req->base);
-	/* Normally on the queue's own CPU, but any will do if the task has moved. */
-	queue_work(workqueue, &q->work);
+	/* A worker that finds requests goes on until there are none, so only the first wakes it. */
+	if (q->requests.qlen == 1) {
+		if (in_task() && !q->waker)
+			q->waker = get_task_struct(current);
+		/* Normally on the queue's own CPU, but any will do if the task has moved. */
+		queue_work(workqueue, &q->work);
+	}
 	spin_unlock_irqrestore(&q->lock, flags);
 	return status;
+}
+
+static int mb_decrypt(struct aead_request *req)
+{
+	return sc_caller_waits(req) ? sc_aead_decrypt(req) : enqueue(raw_cpu_ptr(&queues), req);
+}
+
+/*
+ * Guesses whether no other request will join this one, so that the worker would
+ * only add two task switches to it.  That is so if the last batch was a lone
+ * request, until some task submits twice without leaving the CPU in between.
+ * A wrong guess costs only time, so the fields need no lock.
+ */
+static bool will_be_lone(struct mb_queue *q)
+{
+	unsigned long run = (unsigned long)current + current->nvcsw + current->nivcsw;
+	bool same_run = READ_ONCE(q->last_run) == run;
+
+	WRITE_ONCE(q->last_run, run);
+	return !same_run && READ_ONCE(q->was_lone) && !READ_ONCE(q->requests.qlen);
+}
+
+/*
+ * Whether the queue is full and the caller cannot wait for a place.  dm-crypt
+ * cannot in a softirq, and older kernels mix up the tags when it tries again later.
+ */
+static bool would_overflow(const struct mb_queue *q, const struct aead_request *req)
+{
+	return READ_ONCE(q->requests.qlen) >= MAX_QUEUED &&
+	       (in_interrupt() || !(req->base.flags & CRYPTO_TFM_REQ_MAY_BACKLOG));
+}
+
+static int disk_decrypt(struct aead_request *req)
+{
+	struct mb_queue *q = raw_cpu_ptr(&queues);
+	int status;
+
+	if (sc_caller_waits(req) || will_be_lone(q) || would_overflow(q, req))
+		return sc_aead_decrypt(req);
+	/* The queue can have filled since it was looked at. */
+	status = enqueue(q, req);
+	return status == -ENOSPC ? sc_aead_decrypt(req) : status;
+}
+
+/*
+ * The scheduler may let the worker preempt the task that woke it, which would
+ * then never get to submit a second request.  If it has, give the CPU back.
+ * This does nothing if that task sleeps, or runs elsewhere.
+ */
+static void let_waker_go_on(struct mb_queue *q)
+{
+	struct task_struct *waker;
+	bool has_room;
+
+	spin_lock_irq(&q->lock);
+	waker = q->waker;
+	q->waker = NULL;
+	has_room = q->requests.qlen && q->requests.qlen < SC_WINDOW;
+	spin_unlock_irq(&q->lock);
+
+	if (!waker)
+		return;
+	if (has_room && task_is_running(waker) && task_cpu(waker) == raw_smp_processor_id())
+		yield_to(waker, false);
+	put_task_struct(waker);
 }
 
 /* Completion functions expect to run as if in a softirq. */
@@ -61,119 +140,59 @@ static void complete_request(struct aead_request *req, int err)
 	local_bh_enable();
 }
 
-/* Takes the oldest request, and lets the oldest backlogged one have its place. */
-static struct aead_request *dequeue(struct mb_queue *q)
+/* Moves the oldest requests to the window, and gives their places to backlogged ones. */
+static void fill_window(struct mb_queue *q, struct sc_window *w)
 {
-	struct crypto_async_request *req, *backlog;
+	struct crypto_async_request *backlog[SC_WINDOW];
+	unsigned int i, admitted = 0;
 
 	spin_lock_irq(&q->lock);
-	backlog = crypto_get_backlog(&q->requests);
-	req = crypto_dequeue_request(&q->requests);
+	for (w->n = 0; w->n < SC_WINDOW && q->requests.qlen; w->n++) {
+		backlog[admitted] = crypto_get_backlog(&q->requests);
+		admitted += !!backlog[admitted];
+		w->reqs[w->n] = aead_request_cast(crypto_dequeue_request(&q->requests));
+	}
 	spin_unlock_irq(&q->lock);
 
-	if (backlog)
-		complete_request(aead_request_cast(backlog), -EINPROGRESS);
-	return req ? aead_request_cast(req) : NULL;
+	for (i = 0; i < admitted; i++)
+		complete_request(aead_request_cast(backlog[i]), -EINPROGRESS);
 }
 
 static void mb_work(struct work_struct *work)
 {
 	struct mb_queue *q = container_of(work, struct mb_queue, work);
-	struct aead_request *reqs[WINDOW];
-	unsigned int i, n;
-	int errs[WINDOW];
+	struct sc_window *w = q->window;
+	unsigned int i, served = 0;
 
-	for (;;) {
-		for (n = 0; n < WINDOW; n++) {
-			reqs[n] = dequeue(q);
-			if (!reqs[n])
-				break;
-		}
-		if (!n)
-			return;
-
-		silver_cpfb_batch_decrypt(q->batch, reqs, errs, n);
-		WRITE_ONCE(q->sizes[n - 1], q->sizes[n - 1] + 1);
-		for (i = 0; i < n; i++)
-			complete_request(reqs[i], errs[i]);
+	let_waker_go_on(q);
+	for (fill_window(q, w); w->n; fill_window(q, w)) {
+		sc_window_decrypt(w);
+		served += w->n;
+		WRITE_ONCE(q->was_lone, served == 1);
+		for (i = 0; i < w->n; i++)
+			complete_request(w->reqs[i], w->errs[i]);
 		cond_resched();
 	}
 }
 
-static int get_batch_sizes(char *buf, const struct kernel_param *kp)
-{
-	int cpu, i, len = 0;
-
-	for (i = 0; i < WINDOW; i++) {
-		unsigned long sum = 0;
-
-		for_each_possible_cpu(cpu)
-			sum += READ_ONCE(per_cpu(queues, cpu).sizes[i]);
-		len += sysfs_emit_at(buf, len, "%lu%c", sum, i < WINDOW - 1 ? ' ' : '\n');
-	}
-	return len;
-}
-
-static int set_batch_sizes(const char *val, const struct kernel_param *kp)
-{
-	return -EPERM;
-}
-
-static const struct kernel_param_ops batch_sizes_ops = {
-	.get = get_batch_sizes,
-	.set = set_batch_sizes,
-};
-module_param_cb(mb_batch_sizes, &batch_sizes_ops, NULL, 0444);
-MODULE_PARM_DESC(mb_batch_sizes, "Read-only: how many batches of 1, 2, ... requests have run");
-
-/*
- * AF_ALG can free a transform in a completion function, so this must not sleep.
- * A worker is done with its working memory before it completes a request.
- */
-static void mb_exit_tfm(struct crypto_aead *tfm)
-{
-	unsigned long flags;
-	int cpu;
-
-	spin_lock_irqsave(&tfms_lock, flags);
-	if (!--nr_tfms) {
-		for_each_possible_cpu(cpu) {
-			struct mb_queue *q = per_cpu_ptr(&queues, cpu);
-
-			silver_cpfb_batch_free(q->batch);
-			q->batch = NULL;
-		}
-	}
-	spin_unlock_irqrestore(&tfms_lock, flags);
-}
-
 static int mb_init_tfm(struct crypto_aead *tfm)
 {
-	int cpu, err = sc_init_tfm(tfm);
+	return sc_init_tfm(tfm) ?: sc_pool_get(&pool);
+}
 
-	if (err)
-		return err;
+static void mb_exit_tfm(struct crypto_aead *tfm)
+{
+	sc_pool_put(&pool);
+}
 
-	spin_lock_irq(&tfms_lock);
-	nr_tfms++;
-	spin_unlock_irq(&tfms_lock);
+static void __init make_asynchronous(struct sc_driver *driver, const char *suffix)
+{
+	struct crypto_alg *base = &driver->aead.base;
 
-	mutex_lock(&alloc_lock);
-	for_each_possible_cpu(cpu) {
-		struct mb_queue *q = per_cpu_ptr(&queues, cpu);
-
-		if (!q->batch)
-			q->batch = silver_cpfb_batch_alloc(GFP_KERNEL);
-		if (!q->batch) {
-			err = -ENOMEM;
-			break;
-		}
-	}
-	mutex_unlock(&alloc_lock);
-
-	if (err)
-		mb_exit_tfm(tfm);
-	return err;
+	driver->aead.init = mb_init_tfm;
+	driver->aead.exit = mb_exit_tfm;
+	base->cra_flags |= CRYPTO_ALG_ASYNC;
+	snprintf(base->cra_driver_name, CRYPTO_MAX_ALG_NAME, "%s-%s", driver->alg->driver, suffix);
 }
 
 /*
@@ -181,21 +200,26 @@ static int mb_init_tfm(struct crypto_aead *tfm)
  * algorithm can end here, whatever its flags and whichever drivers are
  * registered at the time.
  */
-void __init sc_mb_convert(struct sc_driver *driver)
+void __init sc_make_mb_driver(struct sc_driver *driver)
 {
-	struct crypto_alg *base = &driver->aead.base;
-
-	driver->aead.init = mb_init_tfm;
-	driver->aead.exit = mb_exit_tfm;
+	make_asynchronous(driver, "mb");
 	driver->aead.decrypt = mb_decrypt;
-	base->cra_flags |= CRYPTO_ALG_ASYNC;
-	strscpy(base->cra_name, driver->alg->mb_name, CRYPTO_MAX_ALG_NAME);
-	snprintf(base->cra_driver_name, CRYPTO_MAX_ALG_NAME, "%s-mb", driver->alg->driver);
+	strscpy(driver->aead.base.cra_name, driver->alg->mb_name, CRYPTO_MAX_ALG_NAME);
+}
+
+void __init sc_make_disk_driver(struct sc_driver *driver)
+{
+	make_asynchronous(driver, "lanes");
+	driver->aead.decrypt = disk_decrypt;
+	driver->aead.base.cra_priority = DISK_PRIORITY;
 }
 
 int __init sc_mb_init(void)
 {
-	int cpu;
+	int cpu, err = sc_pool_init(&pool);
+
+	if (err)
+		return err;
 
 	for_each_possible_cpu(cpu) {
 		struct mb_queue *q = per_cpu_ptr(&queues, cpu);
@@ -203,11 +227,15 @@ int __init sc_mb_init(void)
 		spin_lock_init(&q->lock);
 		crypto_init_queue(&q->requests, MAX_QUEUED);
 		INIT_WORK(&q->work, mb_work);
+		q->window = per_cpu_ptr(pool.windows, cpu);
 	}
 
 	/* Swap may lie on dm-crypt, so reclaim can be waiting for this work. */
 	workqueue = alloc_workqueue("cpfb_mb", WQ_MEM_RECLAIM | WQ_CPU_INTENSIVE | WQ_PERCPU, 0);
-	return workqueue ? 0 : -ENOMEM;
+	if (workqueue)
+		return 0;
+	sc_pool_exit(&pool);
+	return -ENOMEM;
 }
 
 /*
@@ -217,4 +245,5 @@ int __init sc_mb_init(void)
 void sc_mb_exit(void)
 {
 	destroy_workqueue(workqueue);
+	sc_pool_exit(&pool);
 }

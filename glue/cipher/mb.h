@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The asynchronous drivers, which gather decryptions into batches. */
+/* The asynchronous drivers whose decryptions a worker gathers into batches. */
 #ifndef SC_GLUE_MB_H
 #define SC_GLUE_MB_H
 
@@ -9,7 +9,8 @@
 int sc_mb_init(void);
 void sc_mb_exit(void);
 
-/* Makes @driver, which sc_driver_init() has filled in, its algorithm's asynchronous one. */
-void sc_mb_convert(struct sc_driver *driver);
+/* Each changes a driver that sc_driver_init() has filled in. */
+void sc_make_mb_driver(struct sc_driver *driver);
+void sc_make_disk_driver(struct sc_driver *driver);
 
 #endif /* SC_GLUE_MB_H */

@@ -5,49 +5,61 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "burst.h"
+#include "geniv.h"
 #include "mb.h"
+#include "request.h"
 #include "section.h"
 #include "selftest.h"
 
 static struct sc_driver *drivers;
-static unsigned int nr_registered;
+static unsigned int nr_drivers, nr_registered;
 
-/* Fills in the drivers of @alg from @next on, or only counts them if that is NULL. */
-static unsigned int __init list_drivers_of(const struct sc_cipher *cipher,
-					   const struct sc_alg *alg, struct sc_driver *next)
+/* Fills in the next driver, or only counts it while there is no array yet. */
+static void __init add_driver(const struct sc_cipher *cipher, const struct sc_alg *alg,
+			      const struct sc_impl *impl, int priority,
+			      void (*specialise)(struct sc_driver *driver))
 {
-	unsigned int cpu = sc_cpu_features(), n = 0, i;
-
-	for (i = 0; sc_impls[i]; i++) {
-		if (!sc_impl_is_driver(i, cpu) || !sc_impl_has(sc_impls[i], cipher))
-			continue;
-		if (next)
-			sc_driver_init(&next[n], cipher, alg, sc_impls[i],
-				       sc_impl_priority(sc_impls[i], cpu));
-		n++;
+	if (drivers) {
+		sc_driver_init(&drivers[nr_drivers], cipher, alg, impl, priority);
+		if (specialise)
+			specialise(&drivers[nr_drivers]);
 	}
-	if (alg->mb_name && next) {
-		sc_driver_init(&next[n], cipher, alg, sc_best_impl(cipher, cpu), 0);
-		sc_mb_convert(&next[n]);
-	}
-	return n + !!alg->mb_name;
+	nr_drivers++;
 }
 
-/* The same for all algorithms. */
-static unsigned int __init list_drivers(struct sc_driver *list)
+static void __init list_drivers_of(const struct sc_cipher *cipher, const struct sc_alg *alg)
 {
-	unsigned int n = 0, id, i;
+	unsigned int cpu = sc_cpu_features(), i;
+	const struct sc_impl *best = sc_best_impl(cipher, cpu);
 
+	for (i = 0; sc_impls[i]; i++)
+		if (sc_impl_is_driver(i, cpu) && sc_impl_has(sc_impls[i], cipher))
+			add_driver(cipher, alg, sc_impls[i], sc_impl_priority(sc_impls[i], cpu),
+				   NULL);
+
+	if (alg->mb_name)
+		add_driver(cipher, alg, best, 0, sc_make_mb_driver);
+	/* The folded IV is dm-crypt's. */
+	if (alg->iv_rule == SC_IV_FOLDED && cipher->decrypts_serially)
+		add_driver(cipher, alg, best, 0, sc_make_disk_driver);
+	if (alg->iv_rule == SC_IV_ESP)
+		add_driver(cipher, alg, best, sc_impl_priority(best, cpu), sc_make_sa_driver);
+}
+
+static void __init list_drivers(void)
+{
+	unsigned int id, i;
+
+	nr_drivers = 0;
 	for (id = 0; id < SC_NR_CIPHERS; id++)
 		for (i = 0; i < sc_ciphers[id]->nr_algs; i++)
-			n += list_drivers_of(sc_ciphers[id], &sc_ciphers[id]->algs[i],
-					     list ? list + n : NULL);
-	return n;
+			list_drivers_of(sc_ciphers[id], &sc_ciphers[id]->algs[i]);
 }
 
-static int __init register_drivers(unsigned int n)
+static int __init register_drivers(void)
 {
-	for (; nr_registered < n; nr_registered++) {
+	for (; nr_registered < nr_drivers; nr_registered++) {
 		struct aead_alg *aead = &drivers[nr_registered].aead;
 		int err = crypto_register_aead(aead);
 
@@ -76,7 +88,6 @@ static void unregister_drivers(void)
 
 static int __init silver_cpfb_init(void)
 {
-	unsigned int n;
 	int err;
 
 	/* In FIPS mode, registering an algorithm from an unsigned module is a panic. */
@@ -86,24 +97,42 @@ static int __init silver_cpfb_init(void)
 	}
 
 	/* All that can fail comes before the first driver is visible. */
-	n = list_drivers(NULL);
-	drivers = kcalloc(n, sizeof(*drivers), GFP_KERNEL);
+	list_drivers();
+	drivers = kcalloc(nr_drivers, sizeof(*drivers), GFP_KERNEL);
 	if (!drivers)
 		return -ENOMEM;
-	list_drivers(drivers);
+	list_drivers();
 
-	/* The crypto manager has no tests for these names. */
-	err = sc_test_drivers(drivers, n) ?: sc_mb_init();
+	err = sc_test_drivers(drivers, nr_drivers) ?: sc_request_init();
 	if (err)
 		goto free_drivers;
+	err = sc_mb_init();
+	if (err)
+		goto exit_request;
+	err = sc_burst_init();
+	if (err)
+		goto exit_mb;
+	err = sc_geniv_init();
+	if (err)
+		goto exit_burst;
 
-	err = register_drivers(n);
+	err = register_drivers();
 	sc_end_load(!err);
-	if (!err)
+	if (!err) {
+		/* The crypto manager knows none of these names, and logs "No test" for each. */
+		pr_info("all %u drivers passed the module's own self-test: known answers for each key size, decryption, batches and forged tags\n",
+			nr_drivers);
 		return 0;
+	}
 
 	unregister_drivers();
+	sc_geniv_exit();
+exit_burst:
+	sc_burst_exit();
+exit_mb:
 	sc_mb_exit();
+exit_request:
+	sc_request_exit();
 free_drivers:
 	kfree(drivers);
 	return err;
@@ -112,7 +141,10 @@ free_drivers:
 static void __exit silver_cpfb_exit(void)
 {
 	unregister_drivers();
+	sc_geniv_exit();
+	sc_burst_exit();
 	sc_mb_exit();
+	sc_request_exit();
 	kfree(drivers);
 }
 
@@ -128,6 +160,8 @@ MODULE_ALIAS_CRYPTO("cpfb(aes)");
 MODULE_ALIAS_CRYPTO("cpfb");
 MODULE_ALIAS_CRYPTO("esp(silver)");
 MODULE_ALIAS_CRYPTO("esp(cpfb(aes))");
+MODULE_ALIAS_CRYPTO("ctriv(esp(silver))");
+MODULE_ALIAS_CRYPTO("ctriv(esp(cpfb(aes)))");
 MODULE_ALIAS_CRYPTO("cpfb_mb(aes)");
 MODULE_ALIAS_CRYPTO("cpfb-aes-mb");
 MODULE_ALIAS_CRYPTO("cpfb-mb");	/* To modprobe, "-" and "_" are the same. */

@@ -11,7 +11,7 @@
 
 #include <linux/crypto.h>
 
-#include "../../drivers/aead.h"
+#include "aead.h"
 #include SC_ARCH_HEADER
 
 struct sc_section {
@@ -42,5 +42,15 @@ static __always_inline void sc_section_end(struct sc_section *sec)
 
 /* Counts @n requests that the generic code serves because the FPU is unusable. */
 void sc_count_fallbacks(unsigned int n);
+
+/* The code that serves one request of @ctx in @sec.  It counts a fallback. */
+static __always_inline const struct sc_ops *sc_section_ops(const struct sc_section *sec,
+							   const struct sc_ctx *ctx)
+{
+	if (likely(sec->pacer.vectors == ctx->wants_fpu))
+		return ctx->aead.ops;
+	sc_count_fallbacks(1);
+	return ctx->aead.cipher->generic;
+}
 
 #endif /* SC_GLUE_SECTION_H */

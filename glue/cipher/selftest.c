@@ -5,10 +5,11 @@
  * sc_selftest() tries the cipher's code.  What an algorithm adds to that, its
  * way of making a nonce, is tried here with one request for each key size.
  */
+#include <linux/scatterlist.h>
 #include <linux/slab.h>
 
 #include "../../drivers/selftest.h"
-#include "locate.h"
+#include "parse.h"
 #include "request.h"
 #include "section.h"
 #include "selftest.h"
@@ -71,7 +72,7 @@ static const char *__init try_request(struct trial *t, const struct sc_driver *d
 	if (crypt(t, SC_DECRYPT) || sc_selftest_digest(0, text, len) != plain)
 		return "wrong decryption";
 
-	/* The tag is still there, but now follows the plaintext. */
+	/* The plaintext has replaced the ciphertext, so the same request is now a forgery. */
 	return crypt(t, SC_DECRYPT) == -EBADMSG ? NULL : "forgery accepted";
 }
 

@@ -5,7 +5,8 @@
  * Contiguous spans go to the cipher where they lie.  A stride that straddles
  * segments goes through a buffer.
  */
-#include "locate.h"
+#include "cursor.h"
+#include "parse.h"
 #include "request.h"
 #include "section.h"
 
@@ -26,6 +27,17 @@ struct walk {
 	struct sc_cursor src;
 	struct sc_cursor dst;
 };
+
+/* These two are for a few bytes, such as a stride or a tag. */
+static void read_few(struct sc_cursor *cur, u8 *buf, u32 len)
+{
+	sc_cursor_access(cur, SC_READ, buf, len, NULL);
+}
+
+static void write_few(struct sc_cursor *cur, u8 *buf, u32 len)
+{
+	sc_cursor_access(cur, SC_WRITE, buf, len, NULL);
+}
 
 /* Checks that the lists hold all that the request uses, and finds the message. */
 static bool seek_message(struct walk *walk, const struct aead_request *req, u64 out_len)
@@ -78,7 +90,7 @@ static void walk_ad(struct walk *walk, struct scatterlist *sg, u32 left)
 			sc_cursor_unmap(&ad, addr, n, false);
 		} else {
 			n = min_t(u32, left, walk->cipher->stride);
-			sc_cursor_read(&ad, buf, n);
+			read_few(&ad, buf, n);
 			absorb_span(walk, buf, n);
 		}
 		left -= n;
@@ -102,47 +114,37 @@ static void walk_message(struct walk *walk, enum sc_direction dir, u32 left)
 			sc_cursor_unmap(&walk->src, src, n, false);
 		} else {
 			n = min_t(u32, left, walk->cipher->stride);
-			sc_cursor_read(&walk->src, buf, n);
+			read_few(&walk->src, buf, n);
 			crypt_span(walk, dir, buf, buf, n);
-			sc_cursor_write(&walk->dst, buf, n);
+			write_few(&walk->dst, buf, n);
 		}
 		left -= n;
 	}
 	memzero_explicit(buf, sizeof(buf));
 }
 
-static void erase_plaintext(struct walk *walk, const struct aead_request *req, u32 left)
+static void *zero_list(void *cursor, u32 len)
 {
-	struct sc_cursor dst = { req->dst, req->assoclen };
-
-	while (left) {
-		u32 n = min_t(u32, left, SC_SECTION_SIZE);
-
-		sc_pace(&walk->sec.pacer, n);
-		sc_cursor_zero(&dst, n);
-		left -= n;
-	}
+	sc_cursor_access(cursor, SC_ZERO, NULL, len, NULL);
+	return cursor;
 }
 
 /* Writes or checks the tag of a message of @len bytes. */
 static int finish(struct walk *walk, const struct aead_request *req, enum sc_direction dir,
 		  u32 len, u32 tag_len)
 {
+	struct sc_cursor plaintext = { req->dst, req->assoclen };
 	u8 tag[SC_TAG_SIZE], given[SC_TAG_SIZE];
-	int err = 0;
 
 	walk->ops->finish(&walk->st, tag);
-	if (dir == SC_ENCRYPT) {
-		sc_cursor_write(&walk->dst, tag, tag_len);
-	} else {
-		sc_cursor_read(&walk->src, given, tag_len);
-		if (sc_tags_differ(tag, given, tag_len)) {
-			erase_plaintext(walk, req, len);
-			err = -EBADMSG;
-		}
+	if (dir == SC_DECRYPT) {
+		read_few(&walk->src, given, tag_len);
+		return sc_verify_output(zero_list, &plaintext, len, tag, given, tag_len,
+					&walk->sec.pacer);
 	}
+	write_few(&walk->dst, tag, tag_len);
 	memzero_explicit(tag, sizeof(tag));
-	return err;
+	return 0;
 }
 
 int sc_walk(struct aead_request *req, const struct sc_ctx *ctx, u32 tag_len,
@@ -161,11 +163,7 @@ int sc_walk(struct aead_request *req, const struct sc_ctx *ctx, u32 tag_len,
 
 	sc_section_begin(&walk.sec, ctx->wants_fpu, flags);
 	walk.cipher = aead->cipher;
-	walk.ops = aead->ops;
-	if (unlikely(ctx->wants_fpu && !walk.sec.pacer.vectors)) {
-		walk.ops = aead->cipher->generic;
-		sc_count_fallbacks(1);
-	}
+	walk.ops = sc_section_ops(&walk.sec, ctx);
 
 	walk.ops->start(&walk.st, &aead->key, &msg);
 	walk_ad(&walk, req->src, msg.ad_len);

@@ -15,8 +15,14 @@
 struct aead_request;
 struct silver_cpfb_batch;
 
-/* A longer array is worked through in windows of this many requests. */
-#define SILVER_CPFB_BATCH_WINDOW	16
+/*
+ * The name of the IV generator for an IPsec SA, for xfrm_state's geniv.  xfrm does
+ * not copy the string.  It lasts as long as the SA, whose transform holds this module.
+ */
+extern const char silver_cpfb_geniv[];
+
+/* A longer array is worked through in windows of at most this many requests. */
+#define SILVER_CPFB_BATCH_WINDOW	64
 
 /**
  * silver_cpfb_batch_alloc() - allocate the working memory for batch calls
@@ -32,6 +38,8 @@ struct silver_cpfb_batch *silver_cpfb_batch_alloc(gfp_t gfp);
 /**
  * silver_cpfb_batch_free() - free the working memory
  * @batch: from silver_cpfb_batch_alloc(), or NULL
+ *
+ * Context: any.
  */
 void silver_cpfb_batch_free(struct silver_cpfb_batch *batch);
 
@@ -44,8 +52,9 @@ void silver_cpfb_batch_free(struct silver_cpfb_batch *batch);
  *
  * The requests may differ in length, key, algorithm and driver.  None may write
  * memory that another reads or writes.  One whose transform is not from
- * this module gets -EINVAL; the others get the result that crypto_aead_encrypt()
- * would give.  All are done on return, and no completion function is called.
+ * this module, or is an SA's, gets -EINVAL; the others get the result that
+ * crypto_aead_encrypt() would give.  All are done on return, and no completion
+ * function is called.
  *
  * Context: any in which crypto_aead_encrypt() may be called.  Does not
  * allocate, and sleeps only if all requests have CRYPTO_TFM_REQ_MAY_SLEEP.

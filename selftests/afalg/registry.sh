@@ -13,7 +13,9 @@ registered=$(selftests/lib/registered | sort -k3,3n)
 
 # in_order ALGORITHM: exactly those drivers, each with a higher priority than the last.
 in_order() {
-	local name driver priority last=-1 found=()
+	local name driver priority last=-1 found=() want=("${impls[@]/#/${stems[$1]}-}")
+
+	[ "$1" != cpfb ] || want+=(cpfb-lanes)
 	echo "$registered"
 	while read -r name driver priority _; do
 		[ "$name" = "$1" ] || continue
@@ -21,13 +23,14 @@ in_order() {
 		last=$priority
 		found+=("$driver")
 	done <<<"$registered"
-	[ "${found[*]}" = "${impls[*]/#/${stems[$1]}-}" ]
+	[ "${found[*]}" = "${want[*]}" ]
 }
 
-# They have names of their own, so in_order shows that no priority can select them.
+# The first two have names of their own, so in_order shows that no priority can select them.
 has_asynchronous_drivers() {
 	grep -x 'cpfb_mb(aes) cpfb-aes-mb [0-9]* yes' <<<"$registered"
 	grep -x 'cpfb_mb cpfb-mb [0-9]* yes' <<<"$registered"
+	grep -x 'cpfb cpfb-lanes [0-9]* yes' <<<"$registered"
 }
 
 # The kernel asks modprobe for crypto-NAME.

@@ -238,7 +238,9 @@ int main(void)
 	kcapi_set_verbosity(KCAPI_LOG_NONE);
 	ktap_begin();
 	while (fscanf(list, "%127s %127s %*d %3s", name, driver, async) == 3)
-		test_driver(driver, name, !strcmp(async, "yes"));
+		/* An SA's driver chooses its own IVs, so no known answer fits it. */
+		if (strncmp(name, "ctriv(", 6))
+			test_driver(driver, name, !strcmp(async, "yes"));
 	if (pclose(list) || !ktap_count)
 		ktap_check(false, "silver_cpfb has registered drivers");
 	return ktap_end();

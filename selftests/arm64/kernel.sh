@@ -9,7 +9,7 @@
 ce_is_preferred() {
 	local best
 
-	best=$(selftests/lib/registered | sort -k3,3nr | awk '$4 == "no" && !seen[$1]++ { print $2 }')
+	best=$(selftests/lib/registered | sort -k3,3nr | awk '$4 == "no" && !/^ctriv/ && !seen[$1]++ { print $2 }')
 	echo "$best"
 	[ "$(sort <<<"$best")" = "$(printf '%s\n' "${generic[@]/%-generic/-ce}" | sort)" ]
 	grep -x silver-ce <<<"$best"

@@ -29,13 +29,14 @@ plant() {
 
 plant_all() {
 	plant control glue/cipher/cursor.h 's/\(define SC_DIRECT_MAP\s*\).*/\10/'
-	plant self-test glue/cipher/locate.h 's/0xffULL << 56/0xffULL << 48/'
+	plant self-test glue/cipher/parse.h 's/0xffULL << 56/0xffULL << 48/'
 	plant no-answer drivers/silver/cipher.c '/esp-silver/,/answers/{/answers/d}'
 	plant lanes drivers/cpfb/generic.c 's/w->out\[i\]), piece + 1)/w->out[i]), piece + 2)/'
 	plant fpu-end glue/cipher/section.c '/sc_section_end/d'
 	# The rest are such that the load-time self-test misses them.
 	plant tag drivers/aead.h 's/diff |= \(.*\);/diff |= (\1) << 8;/'
-	plant copy glue/cipher/request.c 's/buf, out_len, true/buf, out_len - 1, true/'
+	plant copy glue/cipher/way.h 's/r->buf, sc_output_len(msg, tag_len, dir)/& - 1/'
+	plant sector glue/cipher/way.h 's/sector ? NULL : //'
 	plant section drivers/pacer.h 's/\(define SC_SECTION_SIZE\s*\)\(.*\)/\1(\2 + 768)/'
 }
 
@@ -73,7 +74,7 @@ find Kbuild drivers include glue -type f \( -name '*.[chS]' -o -name Kbuild -o -
 ktap_begin
 ktap_check "each fault can be planted" plant_all
 # The last one brings the guest down.
-CMD='selftests/faults/guest.sh control self-test no-answer lanes tag copy section fpu-end' selftests/vm/boot \
+CMD='selftests/faults/guest.sh control self-test no-answer lanes tag copy sector section fpu-end' selftests/vm/boot \
 	</dev/null >"$SC_OUT/boot.log" 2>&1
 echo "status $?" >>"$SC_OUT/boot.log"
 
@@ -85,6 +86,8 @@ ktap_check "a fault in the generic lanes fails the load" \
 	shows lanes.log '^load failed' 'cpfb-aes-generic failed its self-test: .* in a batch'
 ktap_check "a skipped tag byte is caught" shows tag.log '^not ok' 'result 0, not -74'
 ktap_check "a byte that is not copied back is caught" shows copy.log '^not ok' ': (en|de)cryption with'
+ktap_check "a sector that is decrypted in place is caught" \
+	shows sector.log '^not ok' 'unverified plaintext was seen'
 ktap_check "an overlong FPU section is caught" shows section.log '^not ok' 'passed the limit'
 ktap_check "a missing kernel_fpu_end is caught" guest_fails
 ktap_end

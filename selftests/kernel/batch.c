@@ -6,7 +6,7 @@
 #include "test.h"
 
 #define MAX_LEN		SZ_16K
-#define MAX_BATCH	(2 * SILVER_CPFB_BATCH_WINDOW + 3)
+#define MAX_BATCH	(SILVER_CPFB_BATCH_WINDOW + 7)
 #define NO_RESULT	12345
 
 /* Return: the number of failed requests that the call reports, or an error. */

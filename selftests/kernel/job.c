@@ -26,6 +26,7 @@ void job_free(struct job *job)
 
 static void job_done(completion_arg *arg, int err)
 {
+	static atomic64_t completed;
 	struct job *job = completion_data(arg);
 
 	if (err == -EINPROGRESS) {
@@ -34,6 +35,9 @@ static void job_done(completion_arg *arg, int err)
 		return;
 	}
 	job->err = err;
+	job->rank = atomic64_inc_return(&completed);
+	if (job->next)
+		job_submit(job->next);
 	atomic_inc(&job->completions);
 	complete(&job->done);
 }
@@ -70,6 +74,7 @@ int job_prepare(struct job *job, const struct subject *sub, const struct sample 
 	job->kind = kind;
 	job->out = in_place ? &job->src : &job->dst;
 	job->status = 0;
+	job->next = NULL;
 	atomic_set(&job->notices, 0);
 	atomic_set(&job->completions, 0);
 	init_completion(&job->done);

@@ -17,18 +17,21 @@ modprobe silver_cpfb_test || exit
 # size QUICK FULL
 size() { if [ -n "$full" ]; then echo "$2"; else echo "$1"; fi; }
 
-# Sets arrays of the module's driver names, those of one algorithm together.
+# Sets arrays of the module's driver names, those of one algorithm together.  Those
+# for SAs take requests of another form, and are not among `all`.
 list_drivers() {
 	local driver
 
-	all=() sync=() async=() vector=() generic=()
+	all=() sync=() async=() vector=() generic=() for_sas=()
 	while read -r _ driver _; do
-		all+=("$driver")
 		case $driver in
+		ctriv*) for_sas+=("$driver") && continue ;;
+		*-lanes) ;;
 		*-mb) async+=("$driver") ;;
 		*-generic) sync+=("$driver") generic+=("$driver") ;;
 		*) sync+=("$driver") vector+=("$driver") ;;
 		esac
+		all+=("$driver")
 	done < <(selftests/lib/registered | sort)
 }
 

@@ -74,6 +74,13 @@ mb_loads_on_demand() {
 	run random 2 cpfb-aes-mb
 }
 
+logs_its_self_test() {
+	rmmod silver_cpfb
+	dmesg --clear
+	modprobe silver_cpfb
+	dmesg | grep "silver_cpfb: all $(selftests/lib/registered | wc -l) drivers passed .* self-test"
+}
+
 # load_failing N: fails the Nth allocation of the load.
 load_failing() (
 	echo "$1" >"$fail_nth"
@@ -137,6 +144,7 @@ idle_queues_hold_nothing() {
 	fails echo "random $seed 2 cpfb-mb" >"$control"
 	is_unused
 	allocations $((1 + cpus)) cpfb-aes-mb
+	allocations $((1 + cpus)) cpfb
 }
 
 # shellcheck disable=SC2086
@@ -145,6 +153,7 @@ idle_queues_hold_nothing() {
 ktap_begin
 ktap_check "the module comes and goes beside its users" reload_beside_users
 ktap_check "the asynchronous drivers load the module on demand" mb_loads_on_demand
+ktap_check "a load says that every driver has passed the self-test" logs_its_self_test
 if [ ! -e "$fail_nth" ]; then
 	ktap_skip "failed allocations" "this kernel has no kprobes to make them fail"
 	ktap_end

@@ -26,6 +26,13 @@ static const struct {
 	{ "batch-refusals", test_batch_refusals },
 	{ "queue", test_queue },
 	{ "by-name-only", test_by_name_only },
+	{ "waiting", test_waiting },
+	{ "disk-queue", test_disk_queue },
+	{ "sa-ivs", test_sa_ivs },
+	{ "sa-bursts", test_sa_bursts },
+#ifdef CONFIG_X86
+	{ "sectors", test_sectors },
+#endif
 #ifdef CONFIG_KPROBES
 	{ "long", test_long },
 	{ "sections", test_sections },

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# dm-crypt on the asynchronous driver.  Prints the batch sizes that reads reach.
+# dm-crypt on the asynchronous drivers.  Prints the batch sizes that reads reach.
 
 # shellcheck source=selftests/kernel/lib.sh
 . selftests/kernel/lib.sh
@@ -20,11 +20,11 @@ read_data() {
 	dd if="$mapped" bs="$1" count="$bytes" iflag=direct,count_bytes status=none | cmp - "$work/data"
 }
 
-# measure BLOCK-SIZE: every sector must go through a batch.
+# measure BLOCK-SIZE: with cpfb-mb, every sector must go through a batch.
 measure() {
 	count_batches read_data "$1"
 	echo "# $sector_size-byte sectors, reads of $1: ${batches[*]}" >&3
-	[ "$requests" -eq $((bytes / sector_size)) ]
+	[ "$cipher" = cpfb ] || [ "$requests" -eq $((bytes / sector_size)) ]
 }
 
 # The scheduler has a say in the sizes, so one read may miss.
@@ -50,6 +50,22 @@ by_dmsetup() {
 	batches_fill
 }
 
+# A lone read has no use for the worker.  The first after a burst still goes there.
+by_default() {
+	use luks-cpfb-128-4096
+	create "$bytes"
+	write_data
+	batches_fill
+	measure 4K
+	[ "$requests" -lt $((bytes / sector_size / 4)) ]
+	batches_fill
+	close
+	losetup "$loop" "$image"
+	cryptsetup open --perf-no_read_workqueue --key-file "$key" "$loop" "$target"
+	batches_fill
+	close
+}
+
 switched_while_open() {
 	use luks-cpfb-256-4096
 	create "$bytes"
@@ -58,6 +74,7 @@ switched_while_open() {
 	cryptsetup close "$target"
 	cryptsetup open --disable-keyring --key-file "$key" "$loop" "$target"
 	examples/batch-reads.sh "$target"
+	cipher=cpfb-mb
 	batches_fill
 	close
 }
@@ -73,13 +90,13 @@ by_cryptsetup() {
 	close
 }
 
-# A file that does not fit its cgroup can be read only by reclaiming, page by page.
+# as_swap DRIVER: a file that does not fit its cgroup can be read only by reclaiming, page by page.
 as_swap() {
 	local mib
 
 	mib=$(size 3 12)
 	use plain-cpfb-128-4096
-	cipher=cpfb-mb
+	cipher=$1
 	rm -f "$image"
 	create $((2 * mib * bytes))
 	head -c "$mib"M /dev/urandom >"$work/original"
@@ -93,7 +110,7 @@ as_swap() {
 	echo 2M >"$group/memory.high"
 	count_batches in_group \
 		sh -c "cp $work/original /dev/shm/swapped && cmp $work/original /dev/shm/swapped"
-	[ "$requests" -ge $(((mib - 2) * 256)) ]
+	if [ "$1" = cpfb ]; then [ "$requests" -gt 0 ]; else [ "$requests" -ge $(((mib - 2) * 256)) ]; fi
 	# The rescuer thread, which only a queue that is safe under reclaim has.
 	grep -qs cpfb_mb /proc/[0-9]*/comm
 }
@@ -107,6 +124,7 @@ head -c "$bytes" /dev/urandom >"$work/data"
 exec 3>&1
 
 ktap_begin
+ktap_check "a stock LUKS volume gets lanes, and lone reads skip the queue" by_default
 ktap_check "dmsetup takes cpfb-mb, and reads reach full batches" by_dmsetup 4096
 [ -z "$full" ] || ktap_check "so do reads of 512-byte sectors" by_dmsetup 512
 ktap_check "an open LUKS volume moves to cpfb-mb" switched_while_open
@@ -115,5 +133,6 @@ if printf '7.2\n%s\n' "$(uname -r)" | sort -CV; then
 else
 	ktap_check "cryptsetup takes cpfb_mb-random" by_cryptsetup
 fi
-ktap_check "swap on cpfb-mb works under memory reclaim" as_swap
+ktap_check "swap on the default driver works under memory reclaim" as_swap cpfb
+[ -z "$full" ] || ktap_check "so does swap on cpfb-mb" as_swap cpfb-mb
 ktap_end

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The asynchronous drivers: their names, their queues, and CPU hotplug.
+# The asynchronous drivers and those for SAs: their names, their queues, and CPU hotplug.
 
 # shellcheck source=selftests/kernel/lib.sh
 . selftests/kernel/lib.sh
@@ -16,6 +16,16 @@ lone_requests() {
 floods() {
 	count_batches run queue "$(size 1 20)" "${async[@]}"
 	[ "${batches[16]}" -gt 0 ]
+}
+
+# Only kernels whose SAs have a direction decrypt in bursts; Debian's 6.1 must not.
+bursts() {
+	count_batches run sa-bursts "$(size 6 100)" "${for_sas[@]}"
+	if [[ $(uname -r) == 6.1.* ]]; then
+		[ "$requests" -eq 0 ]
+	else
+		[ "${batches[16]}" -ge 9 ]
+	fi
 }
 
 toggle_cpu() {
@@ -37,6 +47,7 @@ hotplug() {
 	while kill -0 "$pid" 2>/dev/null; do
 		taskset -p 2 "$self" &>/dev/null || :
 		run queue 1 cpfb-mb
+		run sa-bursts 2 'ctriv(esp(cpfb(aes)))'
 		seed=$((seed + 1))
 	done
 	wait "$pid"
@@ -46,6 +57,10 @@ ktap_begin
 ktap_check "they are chosen by name only" run by-name-only 1 "${async[@]}"
 ktap_check "a lone request runs alone, and is counted" lone_requests
 ktap_check "a full queue backlogs or refuses, and each request completes once" floods
+ktap_check "the default driver of disks serves at once what it cannot queue" run disk-queue 1 cpfb
+ktap_check "a caller that waits is served at once" run waiting 1 cpfb "${async[@]}"
+ktap_check "an SA counts its IVs up from a random start" run sa-ivs "$(size 100 5000)" "${for_sas[@]}"
+ktap_check "bursts complete in order, with forgeries, fragments and overflows" bursts
 if [ -e "$cpu" ]; then
 	ktap_check "requests survive CPU hotplug" hotplug
 else

@@ -16,7 +16,8 @@ static const char * const allocators[] = {
 	"__kmalloc", "__kmalloc_node", "kmalloc_trace", "kmalloc_node_trace", "kmalloc_large",
 	"__kmalloc_noprof", "__kmalloc_node_noprof", "__kmalloc_cache_noprof",
 	"__kmalloc_cache_node_noprof", "__kmalloc_large_noprof",
-	"alloc_workqueue", "alloc_workqueue_noprof",
+	"kvmalloc_node", "__kvmalloc_node_noprof",
+	"__alloc_percpu", "pcpu_alloc_noprof", "alloc_workqueue", "alloc_workqueue_noprof",
 };
 
 static struct kprobe probes[ARRAY_SIZE(allocators)];

@@ -5,6 +5,16 @@
 #define MAX_LEN		64
 #define NR_JOBS		300	/* more than a queue holds */
 
+static int prepare_all(struct job **jobs, const struct subject *sub, const struct sample *s,
+		       struct rnd_state *rng)
+{
+	int i, err = 0;
+
+	for (i = 0; !err && i < NR_JOBS; i++)
+		err = job_prepare(jobs[i], sub, s, one_in(rng, 8) ? JOB_FORGED : JOB_DECRYPT, rng);
+	return err;
+}
+
 /*
  * Submits all jobs before the worker of this CPU can run.  The queue fills,
  * and from then on a request is backlogged if it allows that, or turned away.
@@ -15,10 +25,8 @@ static int flood(struct job **jobs, const struct subject *sub, const struct samp
 		 struct rnd_state *rng)
 {
 	unsigned int backlogged = 0, refused = 0;
-	int i, err = 0;
+	int i, err = prepare_all(jobs, sub, s, rng);
 
-	for (i = 0; !err && i < NR_JOBS; i++)
-		err = job_prepare(jobs[i], sub, s, one_in(rng, 8) ? JOB_FORGED : JOB_DECRYPT, rng);
 	if (err)
 		return err;
 
@@ -51,8 +59,55 @@ static int flood(struct job **jobs, const struct subject *sub, const struct samp
 	return err ?: backlogged && refused;
 }
 
-/* COUNT floods for each driver. */
-int test_queue(struct run *run)
+/*
+ * The same with bottom halves off, for the default driver of disks.  It must
+ * serve at once what it cannot queue.
+ *
+ * Return: whether the queue filled, or an error.
+ */
+static int flood_atomic(struct job **jobs, const struct subject *sub, const struct sample *s,
+			struct rnd_state *rng)
+{
+	int i, queued = 0, err = prepare_all(jobs, sub, s, rng);
+
+	if (err)
+		return err;
+
+	local_bh_disable();
+	for (i = 0; i < NR_JOBS; i++)
+		job_submit(jobs[i]);
+	local_bh_enable();
+
+	for (i = 0; i < NR_JOBS; i++)
+		job_wait(jobs[i]);
+	for (i = 0; !err && i < NR_JOBS; i++) {
+		if (jobs[i]->status == -EBUSY)
+			return wrong("%s: request %d was backlogged", sub->driver, i);
+		queued += jobs[i]->status == -EINPROGRESS;
+		err = job_check(jobs[i]);
+	}
+	return err ?: queued == 128;
+}
+
+/* Return: 1 if no request is queued whose caller would only wait for it, or an error. */
+static int wait_for_each(struct job **jobs, const struct subject *sub, const struct sample *s,
+			 struct rnd_state *rng)
+{
+	int i, err = prepare_all(jobs, sub, s, rng);
+	DECLARE_CRYPTO_WAIT(wait);
+
+	for (i = 0; !err && i < NR_JOBS; i++) {
+		aead_request_set_callback(jobs[i]->req, CRYPTO_TFM_REQ_MAY_BACKLOG, crypto_req_done,
+					  &wait);
+		job_submit(jobs[i]);
+		crypto_wait_req(jobs[i]->status, &wait);
+		err = job_check(jobs[i]);
+	}
+	return err ?: 1;
+}
+
+/* Calls @fn for each driver until it has returned 1 COUNT times. */
+static int with_jobs(struct run *run, typeof(flood) *fn)
 {
 	struct job **jobs = kcalloc(NR_JOBS, sizeof(*jobs), GFP_KERNEL);
 	struct sample s = {};
@@ -77,7 +132,7 @@ int test_queue(struct run *run)
 				ret = wrong("%s: the queue has no limit", sub->driver);
 			else
 				ret = breathe() ?: subject_set_key(sub, &s) ?:
-				      flood(jobs, sub, &s, &run->rng);
+				      fn(jobs, sub, &s, &run->rng);
 			overflows += ret;
 		}
 	}
@@ -87,6 +142,21 @@ int test_queue(struct run *run)
 	sample_free(&s);
 	kfree(jobs);
 	return min(ret, 0);
+}
+
+int test_queue(struct run *run)
+{
+	return with_jobs(run, flood);
+}
+
+int test_disk_queue(struct run *run)
+{
+	return with_jobs(run, flood_atomic);
+}
+
+int test_waiting(struct run *run)
+{
+	return with_jobs(run, wait_for_each);
 }
 
 /* Not even a lookup that no synchronous driver can satisfy ends at these. */
@@ -99,8 +169,11 @@ int test_by_name_only(struct run *run)
 		tfm = crypto_alloc_aead(sub->alg->name, CRYPTO_ALG_ASYNC,
 					CRYPTO_ALG_ASYNC | CRYPTO_NOLOAD);
 		if (!IS_ERR(tfm)) {
+			bool chosen = crypto_aead_alg(tfm) == crypto_aead_alg(sub->tfm);
+
 			crypto_free_aead(tfm);
-			return wrong("%s can be chosen for %s", sub->driver, sub->alg->name);
+			if (chosen)
+				return wrong("%s can be chosen for %s", sub->driver, sub->alg->name);
 		}
 		if (!(crypto_aead_alg(sub->tfm)->base.cra_flags & CRYPTO_ALG_ASYNC))
 			return wrong("%s does not say that it is asynchronous", sub->driver);

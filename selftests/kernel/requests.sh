@@ -45,9 +45,11 @@ ktap_check "batches of any size and mixture match the reference" \
 ktap_check "a batch refuses a bad request alone" run batch-refusals "$(size 10 200)" "${sync[@]}"
 
 if [ "$SC_KERNEL" = uml ]; then
-	ktap_skip "FPU sections" "user-mode Linux has neither those nor kprobes"
+	ktap_skip "watched sectors and FPU sections" "user-mode Linux has no breakpoints or kprobes"
 	ktap_end
-elif [ ${#vector[@]} -eq 0 ]; then
+fi
+ktap_check "a sector is written only after its tag is checked" run sectors 1 "${all[@]}"
+if [ ${#vector[@]} -eq 0 ]; then
 	ktap_skip "FPU sections" "this CPU has no AES-NI"
 	ktap_end
 fi

@@ -8,8 +8,8 @@ static const struct algorithm algorithms[] = {
 	{ "silver", "", "silver-generic", REF_SILVER },
 	{ "cpfb(aes)", "cpfb_mb(aes)", "cpfb-aes-generic", REF_CPFB },
 	{ "cpfb", "cpfb_mb", "cpfb-generic", REF_CPFB },
-	{ "esp(silver)", "", "esp-silver-generic", REF_SILVER, 8 },
-	{ "esp(cpfb(aes))", "", "esp-cpfb-aes-generic", REF_CPFB, 4 },
+	{ "esp(silver)", "ctriv(esp(silver))", "esp-silver-generic", REF_SILVER, 8 },
+	{ "esp(cpfb(aes))", "ctriv(esp(cpfb(aes)))", "esp-cpfb-aes-generic", REF_CPFB, 4 },
 };
 
 int subject_open(struct subject *sub, const char *driver)
@@ -23,12 +23,12 @@ int subject_open(struct subject *sub, const char *driver)
 	name = crypto_tfm_alg_name(crypto_aead_tfm(tfm));
 
 	for (alg = algorithms; alg < algorithms + ARRAY_SIZE(algorithms); alg++) {
-		if (strcmp(name, alg->name) && strcmp(name, alg->mb_name))
+		if (strcmp(name, alg->name) && strcmp(name, alg->other_name))
 			continue;
 		sub->alg = alg;
 		sub->tfm = tfm;
 		sub->driver = crypto_tfm_alg_driver_name(crypto_aead_tfm(tfm));
-		sub->async = !strcmp(name, alg->mb_name);
+		sub->async = crypto_aead_alg(tfm)->base.cra_flags & CRYPTO_ALG_ASYNC;
 		return 0;
 	}
 	crypto_free_aead(tfm);

@@ -5,7 +5,6 @@
  * FPU section wrote.  Work on the AD cannot be seen, but it precedes the output
  * and must fit in the sections that have ended by then.
  */
-#include <crypto/silver_cpfb.h>
 #include <linux/kprobes.h>
 #include <linux/mm.h>
 #include <linux/vmalloc.h>
@@ -19,6 +18,9 @@
 
 /* The last sections of a request may be this much slower than the first. */
 #define SLOWDOWN_LIMIT	4
+
+/* More than there are lanes, or buffers for sectors. */
+#define MAX_TRACKS	20
 
 struct track {
 	struct sample s;
@@ -142,8 +144,8 @@ static int track_prepare(struct track *t, const struct subject *sub, bool decryp
 
 static int call(struct watch *w, bool decrypt)
 {
-	struct aead_request *reqs[SILVER_CPFB_BATCH_WINDOW];
-	int errs[SILVER_CPFB_BATCH_WINDOW];
+	struct aead_request *reqs[MAX_TRACKS];
+	int errs[MAX_TRACKS];
 	unsigned int i;
 
 	if (w->nr_tracks == 1)
@@ -293,5 +295,5 @@ int test_batch_sections(struct run *run)
 {
 	static const struct shape shapes[] = { { 0, 576 }, { 24, 4096 }, { 1000, 20 } };
 
-	return watch_shapes(run, SILVER_CPFB_BATCH_WINDOW, shapes, ARRAY_SIZE(shapes));
+	return watch_shapes(run, MAX_TRACKS, shapes, ARRAY_SIZE(shapes));
 }

@@ -40,7 +40,7 @@ static inline bool one_in(struct rnd_state *rng, u32 n)
 	return !below(rng, n);
 }
 
-/* Between two steps of a long case. */
+/* Between two parts of a long case. */
 static inline int breathe(void)
 {
 	cond_resched();
@@ -51,7 +51,7 @@ static inline int breathe(void)
 
 struct algorithm {
 	const char *name;
-	const char *mb_name;
+	const char *other_name;	/* of its "-mb" driver, or of the driver for its SAs */
 	const char *generic;
 	enum ref_cipher cipher;
 	u32 salt_len;		/* not zero for ESP */
@@ -126,6 +126,8 @@ struct job {
 	int status;		/* from the call */
 	int err;		/* from the call or the completion */
 	atomic_t notices, completions;
+	u64 rank;		/* how many jobs had completed before this one */
+	struct job *next;	/* if not NULL, the completion submits it */
 	struct completion done;
 };
 
@@ -176,6 +178,11 @@ int test_batch(struct run *run);
 int test_batch_refusals(struct run *run);
 int test_queue(struct run *run);
 int test_by_name_only(struct run *run);
+int test_waiting(struct run *run);
+int test_disk_queue(struct run *run);
+int test_sa_ivs(struct run *run);
+int test_sa_bursts(struct run *run);
+int test_sectors(struct run *run);
 int test_long(struct run *run);
 int test_sections(struct run *run);
 int test_batch_sections(struct run *run);

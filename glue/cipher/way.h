@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The choice of a request's way to the cipher, for lone requests and batches.
+ *
+ * Callers first ask sc_is_linear(), which is true of most requests and is all
+ * that they pay for.  sc_choose_way() decides for the others.
+ */
+#ifndef SC_GLUE_WAY_H
+#define SC_GLUE_WAY_H
+
+#include "cursor.h"
+#include "parse.h"
+
+/* AD that is not contiguous is copied together if it is no longer than this. */
+#define SC_GATHERED_AD_SIZE	64
+
+/* dm-crypt's largest sector. */
+#define SC_MAX_SECTOR_SIZE	4096
+
+/* Up to the size of an Ethernet frame, copying fragments costs less than walking them. */
+#define SC_MAX_COPIED		1536
+/* A jumbo frame. */
+#define SC_MAX_COPIED_FOR_LANE	9216
+
+enum sc_way {
+	SC_DIRECT,	/* One call of the cipher works on the message where it lies. */
+	SC_COPIED,	/* The same, but the input, the output or both are in a buffer. */
+	SC_WALKED,	/* sc_walk() serves the request, or refuses it. */
+};
+
+/**
+ * struct sc_route - what a request needs on its way, besides its struct sc_msg
+ * @nonce: room for a nonce that is not simply the IV; wipe it afterwards
+ * @ad: room for AD that is not contiguous
+ * @src: the start of the message in the source
+ * @dst: the start of the message in the destination
+ * @tag: where the cipher reads or writes the tag
+ * @buf: the buffer of the copied way
+ */
+struct sc_route {
+	u8 nonce[SC_MAX_NONCE_SIZE];
+	u8 ad[SC_GATHERED_AD_SIZE];
+	struct sc_cursor src;
+	struct sc_cursor dst;
+	u8 *tag;
+	u8 *buf;
+} __aligned(16);
+
+/*
+ * Whether the request has a message, fits one section, and lies in the first
+ * segment of each list.
+ */
+static __always_inline bool sc_is_linear(const struct aead_request *req, u32 tag_len,
+					 enum sc_direction dir)
+{
+	u64 in = (u64)req->assoclen + req->cryptlen;
+
+	return SC_DIRECT_MAP && req->cryptlen > (dir == SC_ENCRYPT ? 0 : tag_len) &&
+	       in <= SC_SECTION_SIZE && req->src && req->src->length >= in && req->dst &&
+	       req->dst->length >= (dir == SC_ENCRYPT ? in + tag_len : in - tag_len);
+}
+
+/* After sc_parse() of such a request, fills in the rest of @msg.  Returns the tag's address. */
+static __always_inline u8 *sc_locate_linear(struct sc_msg *msg, const struct aead_request *req,
+					    enum sc_direction dir)
+{
+	u8 *src = sg_virt(req->src), *dst = src;
+
+	if (req->dst != req->src)
+		dst = sg_virt(req->dst);
+	msg->ad = src;
+	msg->src = src + req->assoclen;
+	msg->dst = dst + req->assoclen;
+	return (dir == SC_ENCRYPT ? dst : src) + req->assoclen + msg->len;
+}
+
+/* After sc_parse(), finds or gathers the AD, and leaves @r->src at the message. */
+static __always_inline bool sc_locate_ad(struct sc_msg *msg, struct sc_route *r,
+					 const struct aead_request *req)
+{
+	r->src = (struct sc_cursor){ req->src, 0 };
+	if (SC_DIRECT_MAP && req->src->length >= msg->ad_len) {
+		msg->ad = msg->ad_len ? sg_virt(req->src) : NULL;
+		r->src.pos = req->assoclen;
+		return true;
+	}
+	if (msg->ad_len > SC_GATHERED_AD_SIZE ||
+	    !sc_cursor_access(&r->src, SC_READ, r->ad, msg->ad_len, NULL))
+		return false;
+	msg->ad = r->ad;
+	r->src.pos += req->assoclen - msg->ad_len;
+	return true;
+}
+
+/* The address of the next @len bytes, or NULL if they are not contiguous. */
+static __always_inline u8 *sc_take(struct sc_cursor *cur, u32 len)
+{
+	u8 *addr;
+
+	if (!SC_DIRECT_MAP || sc_cursor_span(cur, len) < len)
+		return NULL;
+	addr = sc_cursor_map(cur);
+	cur->pos += len;
+	return addr;
+}
+
+/*
+ * The address of the message at @cur, or NULL if it is not contiguous.  In the
+ * list that has the tag, @tag_len is not zero, and the tag must be contiguous
+ * too.  It may lie apart from the message, as it does for dm-crypt.
+ */
+static __always_inline u8 *sc_locate_text(struct sc_cursor cur, u32 len, u8 **tag, u32 tag_len)
+{
+	u8 *text = sc_take(&cur, len);
+
+	if (!text || !tag_len)
+		return text;
+	*tag = sc_take(&cur, tag_len);
+	return *tag ? text : NULL;
+}
+
+/* Whether the message at @cur has a segment to itself, as each sector from dm-crypt has. */
+static __always_inline bool sc_is_sector(const struct sc_cursor *cur, u32 len)
+{
+	return len <= SC_MAX_SECTOR_SIZE && !cur->pos && cur->sg->length == len;
+}
+
+static __always_inline u32 sc_output_len(const struct sc_msg *msg, u32 tag_len,
+					 enum sc_direction dir)
+{
+	return msg->len + (dir == SC_ENCRYPT ? tag_len : 0);
+}
+
+/* Whether the lists hold all that the copied way will read from them and write to them. */
+static __always_inline bool sc_lists_suffice(const struct sc_msg *msg, const struct sc_route *r,
+					     const struct aead_request *req, u32 out_len)
+{
+	if (req->src == req->dst)
+		return sc_cursor_has(r->src, max(req->cryptlen, out_len));
+	return (msg->src || sc_cursor_has(r->src, req->cryptlen)) &&
+	       (msg->dst || sc_cursor_has(r->dst, out_len));
+}
+
+/**
+ * sc_choose_way() - decide how a request is served
+ * @msg: is filled in, except that a side that needs the buffer is NULL
+ * @r: is filled in
+ * @req: the request
+ * @ctx: its transform's context
+ * @tag_len: its transform's tag size
+ * @dir: the direction
+ * @in_batch: whether the request is one of a batch
+ *
+ * Return: the way.  Nothing has been written to the request's lists.
+ */
+static __always_inline enum sc_way sc_choose_way(struct sc_msg *msg, struct sc_route *r,
+						 const struct aead_request *req,
+						 const struct sc_ctx *ctx, u32 tag_len,
+						 enum sc_direction dir, bool in_batch)
+{
+	u32 in_tag_len = dir == SC_DECRYPT ? tag_len : 0;
+	bool sector, needs_lane;
+
+	/* A lone call of the cipher must fit one section.  A batch paces itself. */
+	if (!in_batch && (u64)req->assoclen + req->cryptlen > SC_SECTION_SIZE)
+		return SC_WALKED;
+
+	/* The lists of an empty message may have no page, or be missing. */
+	if (!sc_parse(msg, r->nonce, req, ctx, tag_len, dir) || !msg->len || !req->src ||
+	    !sc_locate_ad(msg, r, req) || !sc_cursor_seek(&r->src))
+		return SC_WALKED;
+
+	/*
+	 * dm-crypt decrypts in the pages of an O_DIRECT reader, who must not see
+	 * plaintext before its tag is checked.  So a sector goes to the buffer.
+	 */
+	sector = dir == SC_DECRYPT && sc_is_sector(&r->src, msg->len);
+	r->dst = (struct sc_cursor){ req->dst, req->assoclen };
+	msg->src = sc_locate_text(r->src, msg->len, &r->tag, in_tag_len);
+	msg->dst = sector ? NULL : sc_locate_text(r->dst, msg->len, &r->tag, tag_len - in_tag_len);
+	if (msg->src && msg->dst)
+		return SC_DIRECT;
+
+	/* Longer fragments are worth copying only to get a serial cipher into a lane. */
+	needs_lane = in_batch && dir == SC_DECRYPT && ctx->aead.cipher->decrypts_serially;
+	if ((sector || msg->len <= (needs_lane ? SC_MAX_COPIED_FOR_LANE : SC_MAX_COPIED)) &&
+	    sc_lists_suffice(msg, r, req, sc_output_len(msg, tag_len, dir)))
+		return SC_COPIED;
+
+	return SC_WALKED;
+}
+
+/* sc_cursor_access() in as many sections as it takes.  @pacer is NULL if one is enough. */
+static __always_inline void sc_access_paced(struct sc_cursor *cur, enum sc_access how, u8 *buf,
+					    u32 len, const struct sc_impl *impl,
+					    struct sc_pacer *pacer)
+{
+	u32 n;
+
+	do {
+		n = pacer ? min_t(u32, len, SC_SECTION_SIZE) : len;
+		sc_pace(pacer, n);
+		sc_cursor_access(cur, how, buf, n, impl);
+		buf += n;
+		len -= n;
+	} while (len);
+}
+
+/* Begins the copied way.  @r->buf must have room for the message and a full tag. */
+static __always_inline void sc_copy_in(struct sc_msg *msg, struct sc_route *r, u32 tag_len,
+				       enum sc_direction dir, const struct sc_impl *impl,
+				       struct sc_pacer *pacer)
+{
+	if (!(dir == SC_ENCRYPT ? msg->dst : msg->src))
+		r->tag = r->buf + msg->len;
+	if (!msg->dst)
+		msg->dst = r->buf;
+	if (!msg->src) {
+		msg->src = r->buf;
+		sc_access_paced(&r->src, SC_READ, r->buf,
+				msg->len + (dir == SC_DECRYPT ? tag_len : 0), impl, pacer);
+	}
+}
+
+/* Must follow the writing of a message where it lies. */
+static __always_inline void sc_flush_output(const struct sc_msg *msg, const u8 *tag, u32 tag_len,
+					    enum sc_direction dir)
+{
+	sc_flush(msg->dst, msg->len);
+	if (dir == SC_ENCRYPT)
+		sc_flush(tag, tag_len);
+}
+
+/* Ends the copied way.  After a wrong tag, what it copies out is zeroes. */
+static __always_inline void sc_copy_out(const struct sc_msg *msg, struct sc_route *r, u32 tag_len,
+					enum sc_direction dir, const struct sc_impl *impl,
+					struct sc_pacer *pacer)
+{
+	bool buffered = msg->dst == r->buf;
+
+	if (buffered)
+		sc_access_paced(&r->dst, SC_WRITE, r->buf, sc_output_len(msg, tag_len, dir), impl,
+				pacer);
+	else
+		sc_flush_output(msg, r->tag, tag_len, dir);
+
+	/* The buffer has plaintext if a decryption wrote it, or an encryption only read it. */
+	if (buffered == (dir == SC_DECRYPT))
+		sc_impl_wipe(impl, r->buf, round_up(msg->len, SC_MIN_COPY_SIZE));
+}
+
+#endif /* SC_GLUE_WAY_H */
