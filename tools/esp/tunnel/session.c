@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <openssl/rand.h>
+
+#include "../../common/fail.h"
+#include "session.h"
+#include "tls.h"
+
+/*
+ * After DOUBT_TICKS of silence the connector opens a new session, which may take
+ * SETUP_TICKS.  Their sum bounds the time that the tunnel needs to come back.
+ */
+#define DOUBT_TICKS	5
+#define SETUP_TICKS	8
+#define DEAD_TICKS	15
+
+/* The connector ends a retired session, and the listener follows. */
+#define RETIRED_TICKS	3
+
+/* Lower SPIs are reserved. */
+#define FIRST_SPI	256
+
+static bool listens(const struct session *s)
+{
+	return s->options->command == LISTEN;
+}
+
+bool session_start(struct session *s, const struct options *options, int tcp, int udp,
+		   const union endpoint *peer)
+{
+	static uint64_t serial;
+	const int on = 1;
+
+	*s = (struct session){
+		.options = options,
+		.tcp = tcp,
+		.udp = udp,
+		.events = POLLIN | POLLOUT,
+		.ssl = tls_open(tcp),
+		.serial = ++serial,
+		.keys.peer = *peer,
+	};
+	if (!s->ssl) {
+		close(tcp);
+		return false;
+	}
+	setsockopt(tcp, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
+	s->phase = HANDSHAKE;
+	return true;
+}
+
+static bool draw(void *bytes, int size)
+{
+	return RAND_bytes(bytes, size) == 1 || fail("libssl gives no random bytes");
+}
+
+/* ESP uses the address of the TCP connection, and the port of the UDP socket. */
+static bool find_self(struct session *s)
+{
+	union endpoint tcp = {}, udp = {};
+	socklen_t tcp_size = sizeof(tcp), udp_size = sizeof(udp);
+	xfrm_address_t address;
+
+	if (getsockname(s->tcp, &tcp.any, &tcp_size) || getsockname(s->udp, &udp.any, &udp_size))
+		return fail("cannot find this end's address: %m");
+	address = endpoint_address(&tcp);
+	s->keys.self = make_endpoint(tcp.any.sa_family, &address, endpoint_port(&udp));
+	return true;
+}
+
+static bool send_hello(struct session *s)
+{
+	const struct options *options = s->options;
+
+	while (s->keys.spi[IN] < FIRST_SPI)
+		if (!draw(&s->keys.spi[IN], sizeof(s->keys.spi[IN])))
+			return false;
+	return tls_send(s->ssl, "hello %s %s %s %08x\n", options->cipher->name,
+			options->nets.local.text, options->nets.remote.text, s->keys.spi[IN]);
+}
+
+static bool send_token(struct session *s)
+{
+	uint8_t bytes[TOKEN_DIGITS / 2];
+
+	return draw(bytes, sizeof(bytes)) &&
+	       OPENSSL_buf2hexstr_ex(s->token, sizeof(s->token), NULL, bytes, sizeof(bytes), 0) &&
+	       tls_send(s->ssl, "token %s\n", s->token);
+}
+
+/* A probe that cannot be sent is like one that is lost: the next tick sends another. */
+static void send_probe(const struct session *s)
+{
+	struct probe probe = {};
+
+	memcpy(probe.token, s->token, sizeof(probe.token));
+	sendto(s->udp, &probe, sizeof(probe), 0, &s->keys.peer.any, sizeof(s->keys.peer));
+}
+
+static enum outcome reject_message(void)
+{
+	set_failure("it sent an unknown message; run the same release at both ends");
+	return FAILED;
+}
+
+/*
+ * The two networks of a tunnel differ, so this also refuses a handshake that was
+ * reflected to a listener with the connector's own settings.
+ */
+static enum outcome take_hello(struct session *s, const char *line)
+{
+	const struct options *options = s->options;
+	char cipher[16], local[64], remote[64];
+
+	/* The words may go into the log, so they can hold no control character. */
+	if (sscanf(line, "hello %15[a-z0-9] %63[a-f0-9.:/] %63[a-f0-9.:/] %x", cipher, local,
+		   remote, &s->keys.spi[OUT]) != 4)
+		return reject_message();
+	if (strcmp(cipher, options->cipher->name) || strcmp(local, options->nets.remote.text) ||
+	    strcmp(remote, options->nets.local.text)) {
+		set_failure("it has --cipher %s --local %s --remote %s, and this end has --cipher %s --local %s --remote %s; use one cipher, and swap the networks at one end",
+			    cipher, local, remote, options->cipher->name,
+			    options->nets.local.text, options->nets.remote.text);
+		return FAILED;
+	}
+
+	s->phase = PROBING;
+	if (listens(s))
+		return send_token(s) ? CONTINUES : FAILED;
+	return keys_add(&s->keys, options, s->ssl) ? CONTINUES : FAILED;
+}
+
+static enum outcome take_token(struct session *s, const char *line)
+{
+	bool first = !s->token[0];
+
+	if (sscanf(line, "token %32s", s->token) != 1)
+		return reject_message();
+	if (first) {
+		send_probe(s);
+		return CONTINUES;
+	}
+	s->silence = 0;
+	return s->phase == PROBING ? READY : CONTINUES;
+}
+
+static enum outcome take_message(struct session *s, const char *line)
+{
+	if (s->phase == RETIRED)
+		return CONTINUES;
+	if (s->phase == GREETING)
+		return take_hello(s, line);
+	if (listens(s))
+		return reject_message();
+	if (strcmp(line, "rekey\n"))
+		return take_token(s, line);
+	session_spoil(s, PEER_ASKED);
+	return CONTINUES;
+}
+
+static enum outcome fail_for_want_of_udp(const struct session *s)
+{
+	set_failure("TCP gets through but UDP does not; open UDP port %u to the listener too",
+		    endpoint_port(&s->options->listener));
+	return FAILED;
+}
+
+/* It takes one message at a time, so that no peer can keep the program to itself. */
+enum outcome session_advance(struct session *s)
+{
+	char line[256];
+	enum tls_result result = s->phase == HANDSHAKE ? tls_handshake(s->ssl) :
+				 tls_receive(s->ssl, line, sizeof(line));
+
+	s->events = result == TLS_WANTS_WRITE ? POLLOUT : POLLIN;
+	if (result == TLS_WRONG_KEY)
+		return WRONG_KEY;
+	/* Both ends give up on the probes at about the same time, and both should say why. */
+	if (result == TLS_FAILED && s->phase == PROBING && s->silence >= DOUBT_TICKS)
+		return fail_for_want_of_udp(s);
+	if (result != TLS_DONE)
+		return result == TLS_FAILED ? FAILED : CONTINUES;
+	if (s->phase != HANDSHAKE)
+		return take_message(s, line);
+
+	s->phase = GREETING;
+	return find_self(s) && send_hello(s) ? CONTINUES : FAILED;
+}
+
+enum outcome session_take_probe(struct session *s, const struct probe *probe,
+				const union endpoint *source)
+{
+	if ((s->phase != PROBING && s->phase != CURRENT) || !same_address(source, &s->keys.peer) ||
+	    CRYPTO_memcmp(probe->token, s->token, sizeof(probe->token)))
+		return CONTINUES;
+
+	s->silence = 0;
+	if (s->phase == PROBING) {
+		s->keys.peer = *source;
+		return keys_add(&s->keys, s->options, s->ssl) && send_token(s) ? READY : FAILED;
+	}
+	if (endpoint_port(source) != endpoint_port(&s->keys.peer))
+		session_spoil(s, "a NAT has changed the peer's port");
+	return send_token(s) ? CONTINUES : FAILED;
+}
+
+static unsigned int patience(const struct session *s)
+{
+	if (s->phase < CURRENT)
+		return SETUP_TICKS;
+	return s->phase == RETIRED && !listens(s) ? RETIRED_TICKS : DEAD_TICKS;
+}
+
+enum outcome session_tick(struct session *s)
+{
+	if (++s->silence >= patience(s)) {
+		if (s->phase == PROBING)
+			return fail_for_want_of_udp(s);
+		set_failure("no answer for %u seconds; check that it runs, and that TCP and UDP port %u of the listener can be reached",
+			    s->silence, endpoint_port(&s->options->listener));
+		return FAILED;
+	}
+	if (s->phase == CURRENT && !keys_count(&s->keys))
+		session_spoil(s, "an SA has left the kernel");
+	if (listens(s))
+		return CONTINUES;
+
+	if (s->phase == CURRENT && s->silence >= DOUBT_TICKS)
+		session_spoil(s, "the connection fell silent");
+	if (s->phase != RETIRED && s->token[0])
+		send_probe(s);
+	return CONTINUES;
+}
+
+/* If the request cannot be sent, the connection is broken, and the next read says so. */
+void session_spoil(struct session *s, const char *why)
+{
+	if (s->stale)
+		return;
+	s->stale = why;
+	if (listens(s))
+		tls_send(s->ssl, "rekey\n");
+}
+
+void session_retire(struct session *s)
+{
+	s->phase = RETIRED;
+	s->silence = 0;
+}
+
+void session_end(struct session *s, struct counts *totals)
+{
+	keys_count(&s->keys);
+	add_counts(totals, &s->keys.counts);
+	keys_remove(&s->keys);
+	SSL_free(s->ssl);
+	close(s->tcp);
+	*s = (struct session){ .phase = UNUSED };
+}
