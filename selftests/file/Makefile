@@ -17,7 +17,7 @@ sanitized: plain
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/sanitized MPI=n OPENCL=n CORE_DIR=$(OUT)/core \
 		CFLAGS='$(SANITIZE)'
 
-$(OUT)/fuzz: fuzz.c $(addprefix $(TOOL)/,header.c key.c fail.c) ../reference/random.c \
+$(OUT)/fuzz: fuzz.c $(TOOL)/header.c $(wildcard $(TOOL)/../common/*) ../reference/random.c \
 		../reference/reference.c ../reference/vectors.c $(wildcard $(TOOL)/*.h) | plain
 	@$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcrypto
 

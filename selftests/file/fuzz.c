@@ -9,7 +9,7 @@
 
 #include "../lib/ktap.h"
 #include "../reference/random.h"
-#include "fail.h"
+#include "../common/fail.h"
 #include "header.h"
 
 #define SEED		1
@@ -24,7 +24,7 @@ struct sample {
 static uint8_t random_byte(void)
 {
 	static const char likely[] =
-		"09afAF/:@G`g \t\r\n\0\xef\xbb\xbf\xfe\xff\1\3\4\x0b\x0c\x18\x19";
+		"09afAF/:@G`gx \t\r\n\0\xef\xbb\xbf\xfe\xff\1\3\4\x0b\x0c\x18\x19";
 
 	return random_below(4) ? (uint8_t)likely[random_below(sizeof(likely))] : random_below(256);
 }
@@ -84,7 +84,7 @@ static bool fuzz_headers(void)
 
 	random_fill(secret, sizeof(secret));
 	for (int i = 0; i < 3; i++) {
-		if (!header_new(&valid[i], FILE_SILVER + i, secret))
+		if (!header_new(&valid[i], FILE_SILVER + i, DEFAULT_CHUNK_SHIFT, secret))
 			return false;
 	}
 	for (int round = 0; round < ROUNDS; round++) {
@@ -135,7 +135,7 @@ static bool expected_key(const regex_t *grammar, const struct sample *sample, ui
 	bool big = sample->len >= 2 && at[0] == 0xfe && at[1] == 0xff;
 	int width = little || big ? 2 : 1;
 	char text[MAX_LEN + 1] = "";
-	regmatch_t match[2];
+	regmatch_t match[3];
 
 	if (sample->len % width)
 		return false;
@@ -145,10 +145,10 @@ static bool expected_key(const regex_t *grammar, const struct sample *sample, ui
 
 		text[n++] = c && c < 128 ? c : '?';
 	}
-	if (regexec(grammar, text, 2, match, 0))
+	if (regexec(grammar, text, 3, match, 0))
 		return false;
 	for (int i = 0; i < SECRET_SIZE; i++) {
-		const char *pair = text + match[1].rm_so + 2 * i;
+		const char *pair = text + match[2].rm_so + 2 * i;
 
 		secret[i] = strtoul((char []){ pair[0], pair[1], 0 }, NULL, 16);
 	}
@@ -168,7 +168,7 @@ static bool fuzz_keys(const regex_t *grammar)
 		make_key_file(&sample);
 		mutate(&sample);
 		copy = exact_copy(&sample);
-		ok = key_parse("sample", copy, sample.len, secret);
+		ok = key_parse("sample", copy, sample.len, secret, SECRET_SIZE, SECRET_SIZE);
 		free(copy);
 		if (ok != expected_key(grammar, &sample, expected) ||
 		    memcmp(secret, expected, SECRET_SIZE))
@@ -182,7 +182,7 @@ int main(void)
 {
 	regex_t grammar;
 
-	if (regcomp(&grammar, "^[[:space:]]*([[:xdigit:]]{64})[[:space:]]*$", REG_EXTENDED))
+	if (regcomp(&grammar, "^[[:space:]]*(0[xX])?([[:xdigit:]]{64})[[:space:]]*$", REG_EXTENDED))
 		return EXIT_FAILURE;
 	random_seed(SEED);
 	ktap_begin();

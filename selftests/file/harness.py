@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Runs the file tools.  Each test starts in a folder that holds only the key file `key`."""
+"""Runs the file tools."""
 
 import os
 import random
 import shlex
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
@@ -21,13 +20,6 @@ PATIENCE = 120  # seconds until a program counts as hung
 os.environ["LC_ALL"] = "C"
 os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=99"
 os.umask(0o022)
-
-
-def in_new_folder(test):
-    with tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        write("key", SECRET.hex().encode() + b"\n")
-        test()
 
 
 def data(size):

@@ -3,7 +3,9 @@
  * Loaded with LD_PRELOAD, this stands between a tool and the C library.  These
  * variables in the environment say what it does:
  *
- *   LIKE_NFS     O_TMPFILE and RENAME_NOREPLACE are not supported.
+ *   LIKE_NFS     O_TMPFILE is not supported.
+ *   LIKE_FAT     Hard links are not supported.
+ *   BAD_BYTE     Reading the input at this offset gives EIO.
  *   DISK_SIZE    The disk is full after this many bytes of output.
  *   FSYNC_FAILS  The disk turns out to be full only in fsync().
  *   KILL_AT      The process gets SIGKILL after this many bytes of output.
@@ -44,11 +46,21 @@ int open64(const char *path, int flags, ...)
 	return REAL(open64)(path, flags, mode);
 }
 
-int renameat2(int old_dir, const char *old, int new_dir, const char *new, unsigned int flags)
+int link(const char *old, const char *new)
 {
-	if (getenv("LIKE_NFS"))
-		return refuse(EINVAL);
-	return REAL(renameat2)(old_dir, old, new_dir, new, flags);
+	return getenv("LIKE_FAT") ? refuse(EPERM) : REAL(link)(old, new);
+}
+
+ssize_t preadv64(int fd, const struct iovec *iov, int count, off64_t offset)
+{
+	const char *setting = getenv("BAD_BYTE");
+	off64_t bad = setting ? atol(setting) : -1, end = offset;
+
+	for (int i = 0; i < count; i++)
+		end += iov[i].iov_len;
+	if (offset <= bad && bad < end)
+		return refuse(EIO);
+	return REAL(preadv64)(fd, iov, count, offset);
 }
 
 int fsync(int fd)
@@ -67,7 +79,7 @@ static bool is_past(const char *variable, size_t bytes)
 static bool allow(int fd, const struct iovec *iov, int count)
 {
 	const char *log = getenv("WIRE_LOG");
-	static size_t written;
+	static _Atomic size_t written;
 	struct stat file;
 
 	if (fstat(fd, &file))
@@ -111,6 +123,11 @@ ssize_t writev(int fd, const struct iovec *iov, int count)
 ssize_t pwritev(int fd, const struct iovec *iov, int count, off_t offset)
 {
 	return allow(fd, iov, count) ? REAL(pwritev)(fd, iov, count, offset) : refuse(ENOSPC);
+}
+
+ssize_t pwritev64(int fd, const struct iovec *iov, int count, off64_t offset)
+{
+	return pwritev(fd, iov, count, offset);
 }
 
 ssize_t send(int fd, const void *data, size_t len, int flags)

@@ -22,6 +22,7 @@ def test_it_writes_what_the_reference_does_and_reads_it_back():
             assert output("decrypt --key key", read("sealed")) == plain
             write("sealed", piped)
             assert output("decrypt --key key sealed") == plain
+            os.remove("sealed")
 
 
 def test_it_reads_other_chunk_sizes():

@@ -9,7 +9,7 @@ import signal
 import stat
 
 import model
-from cases import Skip
+import pytest
 from harness import (
     PLAIN_TOOL,
     data,
@@ -54,7 +54,7 @@ def test_sigkill_leaves_no_draft_either():
     try:
         os.close(os.open(".", os.O_TMPFILE | os.O_WRONLY))
     except OSError:
-        raise Skip("this file system has no O_TMPFILE") from None
+        pytest.skip("this file system has no O_TMPFILE")
     assert interrupt(signal.SIGKILL, None) == 0
 
 
@@ -92,10 +92,10 @@ def test_it_does_not_overwrite_its_input():
 def test_it_does_not_overwrite_any_key():
     write("other", b"\xef\xbb\xbf" + b"AB" * 32 + b"\r\n")
     os.symlink("key", "soft")
-    for name in "key", "soft", "other":
-        refused(f"encrypt --key key -o {name}", "holds a key", feed=b"hello")
+    for name, says in ("key", "holds a key"), ("soft", "holds a key"), ("other", "key or a hash"):
+        refused(f"encrypt --key key -o {name}", says, feed=b"hello")
         with open(name, "ab") as sink:
-            refused("decrypt --key key", "holds a key", feed=model.encrypt(b"x"), stdout=sink)
+            refused("decrypt --key key", says, feed=model.encrypt(b"x"), stdout=sink)
 
 
 def test_permissions():
@@ -158,7 +158,7 @@ def test_no_ciphertext_goes_to_a_terminal():
     ours, theirs = pty.openpty()
     refused("encrypt --key key", "not for a terminal", feed=b"hello", stdout=theirs)
     refused(f"encrypt --key key -o {os.ttyname(theirs)}", "not for a terminal", feed=b"hello")
-    refused("decrypt --key key", "name the file to decrypt", stdin=theirs)
+    refused("decrypt --key key", "name the encrypted file", stdin=theirs)
     output("decrypt --key key", model.encrypt(b"hello"), stdout=theirs)
     assert os.read(ours, 4096) == b"hello"
 

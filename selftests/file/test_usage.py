@@ -44,8 +44,8 @@ def test_verbose_counts_plaintext():
 
 def test_the_man_page_has_every_option():
     page = read(ROOT / "docs/silver-cpfb-file.1").decode().replace("\\-", "-")
-    options = set(re.findall(r"--[a-z]+", output("--help").decode()))
-    assert len(options) == 8 and all(option in page for option in options)
+    options = set(re.findall(r"--[a-z-]+", output("--help").decode()))
+    assert len(options) == 11 and all(option in page for option in options)
     assert output("--version").split()[1] == read(ROOT / "VERSION").strip()
 
 

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdint.h>
 #include <sys/uio.h>
 
 /* The parts of memory that a read has yet to fill, or a write to empty. */
@@ -28,6 +29,18 @@ static inline void iovs_advance(struct iovs *parts, size_t len)
 		parts->iov->iov_base = (char *)parts->iov->iov_base + len;
 		parts->iov->iov_len -= len;
 	}
+}
+
+/* Drops all but the first @len bytes, and returns how many are left. */
+static inline size_t iovs_limit(struct iovs *parts, uint64_t len)
+{
+	size_t total = 0, n;
+
+	for (n = 0; n < parts->count && total < len; total += parts->iov[n++].iov_len)
+		if (parts->iov[n].iov_len > len - total)
+			parts->iov[n].iov_len = len - total;
+	parts->count = n;
+	return total;
 }
 
 /*

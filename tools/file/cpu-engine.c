@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "cpu-engine.h"
-#include "engine.h"
 
 /* A run of this size stays in the second-level cache from its read to its write. */
 #define CACHED_RUN_SIZE		(256 << 10)
@@ -65,7 +64,7 @@ static struct worker *cpu_add_worker(struct engine *base, char why[ENGINE_WHY_SI
 	uint8_t *buffer = aligned_alloc(64, size);
 
 	if (!worker || !buffer) {
-		snprintf(why, ENGINE_WHY_SIZE, "out of memory; try fewer --threads");
+		snprintf(why, ENGINE_WHY_SIZE, "out of memory; raise the limit on it, or free some");
 		free(worker);
 		free(buffer);
 		return NULL;
@@ -74,12 +73,11 @@ static struct worker *cpu_add_worker(struct engine *base, char why[ENGINE_WHY_SI
 	return &worker->base;
 }
 
-static ssize_t cpu_crypt(struct worker *base, const struct run *run, char why[ENGINE_WHY_SIZE])
+ssize_t cpu_crypt_run(const struct stream *stream, const struct silver_cpfb_key *key,
+		      const struct run *run, char why[ENGINE_WHY_SIZE])
 {
-	const struct cpu_engine *engine = ((struct cpu_worker *)base)->engine;
 	struct silver_cpfb_message batch[SILVER_CPFB_BATCH_SIZE];
 	uint8_t nonces[SILVER_CPFB_BATCH_SIZE][MAX_NONCE_SIZE];
-	const struct stream *stream = engine->stream;
 	size_t n;
 	int err;
 
@@ -89,7 +87,7 @@ static ssize_t cpu_crypt(struct worker *base, const struct run *run, char why[EN
 			size_t len = chunk_len(stream, run, done + n);
 
 			batch[n] = (struct silver_cpfb_message){
-				.key = engine->key,
+				.key = key,
 				.in = data,
 				.out = data,
 				.len = len,
@@ -111,6 +109,13 @@ static ssize_t cpu_crypt(struct worker *base, const struct run *run, char why[EN
 		}
 	}
 	return run->count;
+}
+
+static ssize_t cpu_crypt(struct worker *base, const struct run *run, char why[ENGINE_WHY_SIZE])
+{
+	const struct cpu_engine *engine = ((struct cpu_worker *)base)->engine;
+
+	return cpu_crypt_run(engine->stream, engine->key, run, why);
 }
 
 static void cpu_remove_worker(struct worker *base)

@@ -4,9 +4,13 @@
 
 #include <silver-cpfb.h>
 
-#include "chunks.h"
+#include "engine.h"
 
 /* Makes the library's key object for a file.  Returns what silver_cpfb_key_new() does. */
 int stream_key_new(const struct stream *stream, struct silver_cpfb_key **key);
+
+/* What crypt() of struct engine_ops does, for a run in any buffer. */
+ssize_t cpu_crypt_run(const struct stream *stream, const struct silver_cpfb_key *key,
+		      const struct run *run, char why[ENGINE_WHY_SIZE]);
 
 #endif /* CPU_ENGINE_H */

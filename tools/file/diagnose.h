@@ -2,19 +2,15 @@
 #ifndef DIAGNOSE_H
 #define DIAGNOSE_H
 
-#include "chunks.h"
+#include "reader.h"
 
-/* A chunk that did not open. */
-struct bad_chunk {
-	uint64_t number;
-	size_t len;			/* without the tag */
-	bool ends_file;
-	const uint8_t *sealed;		/* as it is in the file; NULL if that was not kept */
-	uint8_t *scratch;		/* room for @len bytes, which the caller wipes */
-};
+/*
+ * Records a failure that says what has happened to the input, whose chunk @number
+ * has not opened or is a stub.  @piece holds the run in which that was found.
+ */
+void diagnose(struct reader *reader, struct piece *piece, uint64_t number);
 
-/* Each records a failure that says what has happened to the file @name. */
-void diagnose_chunk(const char *name, const struct stream *stream, const struct bad_chunk *bad);
-void diagnose_stub(const char *name, const struct stream *stream, uint64_t number);
+/* Records that only the first @size bytes of the file @name belong to it. */
+void diagnose_extension(const char *name, uint64_t size);
 
 #endif /* DIAGNOSE_H */

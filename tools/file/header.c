@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <assert.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <openssl/core_names.h>
@@ -7,10 +8,9 @@
 #include <openssl/kdf.h>
 #include <openssl/params.h>
 
-#include "fail.h"
+#include "../common/fail.h"
 #include "header.h"
 
-#define MAGIC		"SLVRCPFB"
 #define FORMAT_VERSION	1
 #define NEWER		"it is damaged, or needs a newer release of this program"
 
@@ -43,17 +43,19 @@ static bool derive(const struct header *header, const uint8_t secret[SECRET_SIZE
 	return ok || fail("libcrypto cannot compute HKDF-SHA256; check OpenSSL's configuration");
 }
 
-bool header_new(struct header *header, enum file_cipher cipher, const uint8_t secret[SECRET_SIZE])
+static void set_info(struct header *header, enum file_cipher cipher, unsigned int chunk_shift)
 {
-	struct derived derived;
-
-	memset(header, 0, sizeof(*header));
+	memset(&header->info, 0, sizeof(header->info));
 	memcpy(header->info.magic, MAGIC, sizeof(header->info.magic));
 	header->info.version = FORMAT_VERSION;
 	header->info.cipher = cipher;
-	header->info.chunk_shift = DEFAULT_CHUNK_SHIFT;
-	if (getentropy(header->salt, sizeof(header->salt)))
-		return fail("the kernel gives no random bytes for a salt: %m");
+	header->info.chunk_shift = chunk_shift;
+}
+
+static bool set_check(struct header *header, const uint8_t secret[SECRET_SIZE])
+{
+	struct derived derived;
+
 	if (!derive(header, secret, &derived))
 		return false;
 	memcpy(header->check, derived.check, sizeof(header->check));
@@ -61,7 +63,16 @@ bool header_new(struct header *header, enum file_cipher cipher, const uint8_t se
 	return true;
 }
 
-static bool check_fields(const char *name, const struct header *header, size_t len)
+bool header_new(struct header *header, enum file_cipher cipher, unsigned int chunk_shift,
+		const uint8_t secret[SECRET_SIZE])
+{
+	set_info(header, cipher, chunk_shift);
+	if (getentropy(header->salt, sizeof(header->salt)))
+		return fail("the kernel gives no random bytes for a salt: %m");
+	return set_check(header, secret);
+}
+
+bool header_check_fields(const char *name, const struct header *header, size_t len)
 {
 	static const uint8_t zeros[sizeof(header->info.reserved)];
 	size_t magic_len = sizeof(header->info.magic);
@@ -92,7 +103,7 @@ bool header_open(const char *name, const struct header *header, size_t len,
 	struct derived derived;
 	bool ok;
 
-	if (!check_fields(name, header, len) || !derive(header, secret, &derived))
+	if (!header_check_fields(name, header, len) || !derive(header, secret, &derived))
 		return false;
 	ok = !CRYPTO_memcmp(derived.check, header->check, sizeof(derived.check));
 	if (ok) {
@@ -101,6 +112,55 @@ bool header_open(const char *name, const struct header *header, size_t len,
 		memcpy(stream->key, derived.key, sizeof(stream->key));
 	}
 	explicit_bzero(&derived, sizeof(derived));
-	return ok ||
-	       fail("wrong key for %s; if the key is surely right, the header is damaged", name);
+	return ok || fail("wrong key for %s; if the key is surely right, %s", name,
+			  "the header is damaged, so try decrypt --salvage");
+}
+
+/* Replaces @header with @guess, if the check value confirms that. */
+static bool accept_guess(struct header *header, struct header guess,
+			 const uint8_t secret[SECRET_SIZE])
+{
+	if (!set_check(&guess, secret) ||
+	    CRYPTO_memcmp(guess.check, header->check, sizeof(guess.check)))
+		return false;
+	*header = guess;
+	return true;
+}
+
+/* An intact check value tells which first 16 bytes are right, or which bit of the salt is not. */
+bool header_repair(const char *name, struct header *header, const uint8_t secret[SECRET_SIZE],
+		   bool *in_doubt)
+{
+	struct header guess = *header;
+
+	for (enum file_cipher cipher = FILE_SILVER; cipher <= FILE_CPFB256; cipher++) {
+		for (unsigned int shift = MIN_CHUNK_SHIFT; shift <= MAX_CHUNK_SHIFT; shift++) {
+			set_info(&guess, cipher, shift);
+			if (accept_guess(header, guess, secret))
+				return true;
+		}
+	}
+	if (!header_check_fields(name, header, HEADER_SIZE))
+		return false;
+	for (size_t bit = 0; bit < 8 * sizeof(guess.salt); bit++) {
+		guess = *header;
+		guess.salt[bit / 8] ^= 1 << bit % 8;
+		if (accept_guess(header, guess, secret))
+			return true;
+	}
+	*in_doubt = true;
+	return set_check(header, secret);
+}
+
+bool begins_with_magic(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char start[sizeof(MAGIC)] = "";
+	bool found;
+
+	if (fd < 0)
+		return false;
+	found = read(fd, start, strlen(MAGIC)) > 0 && !strcmp(start, MAGIC);
+	close(fd);
+	return found;
 }

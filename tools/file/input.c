@@ -4,7 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "fail.h"
+#include "../common/fail.h"
 #include "input.h"
 
 #define ABANDON_CHECK_MS	100
@@ -21,8 +21,10 @@ static ssize_t read_at(struct input *in, struct iovs parts, uint64_t offset)
 	ssize_t total = 0, got;
 
 	for (; parts.count; total += got) {
-		got = TEMP_FAILURE_RETRY(preadv(in->fd, parts.iov, iovs_per_call(&parts),
-						in->start + offset + total));
+		do {
+			got = preadv(in->fd, parts.iov, iovs_per_call(&parts),
+				     in->start + offset + total);
+		} while (got < 0 && errno == EINTR);
 		if (got < 0)
 			return cannot_read(in);
 		if (!got)
@@ -39,7 +41,7 @@ bool input_open(struct input *in, const char *path, uint64_t min_sized)
 	*in = (struct input){ .name = path ?: "standard input", .read_at = read_at };
 	in->fd = path ? open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC) : STDIN_FILENO;
 	if (in->fd < 0 || fstat(in->fd, &in->stat))
-		return fail("cannot open %s: %m", in->name);
+		return fail("cannot open %s: %m", unless_key(in->name));
 	if (S_ISDIR(in->stat.st_mode))
 		return fail("%s is a folder; to encrypt one, pipe it through tar", in->name);
 	if (S_ISFIFO(in->stat.st_mode))
@@ -63,19 +65,15 @@ bool input_open(struct input *in, const char *path, uint64_t min_sized)
 static ssize_t read_sized(struct input *in, struct iovs parts, uint64_t offset, bool *at_end)
 {
 	uint64_t left = in->size - offset;
-	size_t want = 0, n;
+	size_t want = iovs_limit(&parts, left);
 	ssize_t got;
 
-	for (n = 0; n < parts.count && want < left; want += parts.iov[n++].iov_len)
-		if (parts.iov[n].iov_len > left - want)
-			parts.iov[n].iov_len = left - want;
-	parts.count = n;
 	*at_end = want == left;
-
 	got = want ? in->read_at(in, parts, offset) : 0;
 	if (got < 0 || (size_t)got == want)
 		return got;
 	set_failure(RESIZED, in->name);
+	errno = ESTALE;
 	return -1;
 }
 
@@ -120,6 +118,23 @@ static ssize_t read_in_order(struct input *in, struct iovs parts, bool *at_end)
 ssize_t input_read(struct input *in, struct iovs parts, uint64_t offset, bool *at_end)
 {
 	return in->sized ? read_sized(in, parts, offset, at_end) : read_in_order(in, parts, at_end);
+}
+
+bool input_is_empty(struct input *in, bool *empty)
+{
+	struct iovec ahead = { &in->ahead, 1 };
+	ssize_t got = in->sized ? in->size > 0 : read_some(in, &ahead, 1);
+
+	in->has_ahead = got > 0;
+	*empty = !got;
+	return got >= 0;
+}
+
+void input_close(struct input *in)
+{
+	if (in->fd > STDIN_FILENO)
+		close(in->fd);
+	in->fd = -1;
 }
 
 bool input_finish(struct input *in)

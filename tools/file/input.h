@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
-#include "iov.h"
+#include "../common/iov.h"
 
 struct input {
 	const char *name;
@@ -34,11 +34,15 @@ bool input_open(struct input *in, const char *path, uint64_t min_sized);
 
 /*
  * Fills @parts, which it spoils, and sets @at_end if nothing follows.  Returns
- * the number of bytes, which falls short only at the end, or -1 on failure.
+ * the number of bytes, which falls short only at the end, or -1 with errno set.
  */
 ssize_t input_read(struct input *in, struct iovs parts, uint64_t offset, bool *at_end);
 
+/* Before the first read, waits until it is clear whether there is any byte to read. */
+bool input_is_empty(struct input *in, bool *empty);
+
 /* Fails if a sized input has another size by now. */
 bool input_finish(struct input *in);
+void input_close(struct input *in);
 
 #endif /* INPUT_H */

@@ -3,12 +3,12 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
-#include "fail.h"
+#include "../common/fail.h"
 #include "job.h"
 #include "load-gpu.h"
+#include "terminal.h"
 
 /*
  * A file that is opened later must not get the number of a closed standard
@@ -23,12 +23,8 @@ static void plug_closed_streams(void)
 
 bool job_init(struct job *job, int argc, char **argv)
 {
-	const struct rlimit none = { 0, 0 };
-
 	memset(job, 0, sizeof(*job));
 	plug_closed_streams();
-	/* A core dump would hold the key. */
-	setrlimit(RLIMIT_CORE, &none);
 	/* A write beyond the limit on file sizes then fails like any other. */
 	signal(SIGXFSZ, SIG_IGN);
 	return options_parse(&job->options, argc, argv);
@@ -36,76 +32,61 @@ bool job_init(struct job *job, int argc, char **argv)
 
 bool job_has_data(const struct job *job)
 {
-	return job->options.command == COMMAND_ENCRYPT || job->options.command == COMMAND_DECRYPT;
-}
+	enum command command = job->options.command;
 
-/* A regular file that is not drafted is standard output, which may not be open for reading. */
-static bool holds_a_key(const struct output *out)
-{
-	return out->exists && S_ISREG(out->stat.st_mode) &&
-	       is_key_file(out->drafted ? out->path : "/proc/self/fd/1");
-}
-
-static bool make_key(struct output *out, const char *path)
-{
-	char text[KEY_TEXT_SIZE];
-	bool ok;
-
-	if (!output_find(out, path, OUTPUT_PRIVATE | OUTPUT_NEW))
-		return false;
-	if (out->exists && S_ISBLK(out->stat.st_mode))
-		return fail("%s is a disk; give -o the name of a new file", out->name);
-	if (holds_a_key(out))
-		return fail("standard output already holds a key; give -o the name of a new file");
-	ok = key_generate(text) && output_open(out) && output_write(out, text, sizeof(text), 0) &&
-	     output_commit(out);
-	explicit_bzero(text, sizeof(text));
-	if (ok && out->exists && S_ISREG(out->stat.st_mode) && (out->stat.st_mode & 044))
-		warnx("others can read the new key; run chmod 600 on it, or use keygen -o");
-	return ok;
+	return command != COMMAND_KEYGEN && command != COMMAND_HELP && command != COMMAND_VERSION;
 }
 
 bool job_small_command(struct job *job)
 {
 	if (job->options.command == COMMAND_KEYGEN)
-		return make_key(&job->out, job->options.output);
+		return key_file_make(job->options.output);
 	return options_describe(&job->options);
 }
 
-static bool read_secret(struct job *job)
+bool job_read_key(struct job *job)
 {
-	const char *path = job->options.key;
-	int fd = path ? open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC) : STDIN_FILENO;
-	bool ok;
+	job->has_secret = key_file_read(job->options.key, job->secret, SECRET_SIZE, SECRET_SIZE);
+	return job->has_secret;
+}
 
-	if (fd < 0 || fstat(fd, &job->key_stat))
-		return fail("cannot open the key file %s: %m", path ?: "on standard input");
-	ok = key_read(path ?: "standard input", fd, job->secret);
-	if (path)
-		close(fd);
-	return ok;
+/* A NULL @path means standard input. */
+static bool names(const char *path, const struct stat *file)
+{
+	struct stat named;
+
+	return !(path ? stat(path, &named) : fstat(STDIN_FILENO, &named)) &&
+	       named.st_dev == file->st_dev && named.st_ino == file->st_ino;
+}
+
+bool job_check_key_pipe(const struct job *job, const char *path)
+{
+	return !S_ISFIFO(job->in.stat.st_mode) || !names(path, &job->in.stat) ||
+	       fail("one pipe cannot give both the key and the data; name a file for one");
 }
 
 bool job_open_input(struct job *job, uint64_t min_sized)
 {
-	const struct stat *in = &job->in.stat;
-
-	job->stream.decrypt = job->options.command == COMMAND_DECRYPT;
-	if (!read_secret(job) || !input_open(&job->in, job->options.input, min_sized))
+	job->stream.decrypt = job->options.command != COMMAND_ENCRYPT;
+	if ((!job->has_secret && !job_read_key(job)) ||
+	    !input_open(&job->in, job->options.input, min_sized) ||
+	    !job_check_key_pipe(job, job->options.key))
 		return false;
-	if (S_ISFIFO(in->st_mode) && in->st_dev == job->key_stat.st_dev &&
-	    in->st_ino == job->key_stat.st_ino)
-		return fail("one pipe cannot give both the key and the data; name a file for one");
 	if (job->stream.decrypt && isatty(job->in.fd))
-		return fail("%s is a terminal; name the file to decrypt", job->in.name);
+		return fail("%s is a terminal; name the encrypted file", job->in.name);
 	return true;
+}
+
+bool job_output_is_input(const struct job *job)
+{
+	return names(job->options.output, &job->in.stat);
 }
 
 bool job_find_output(struct job *job, unsigned int flags)
 {
 	struct output *out = &job->out;
 
-	if (job->stream.decrypt)
+	if (job->options.command == COMMAND_DECRYPT)
 		flags |= OUTPUT_PRIVATE;
 	if (!output_find(out, job->options.output, flags))
 		return false;
@@ -114,59 +95,127 @@ bool job_find_output(struct job *job, unsigned int flags)
 		return true;
 	if (output_is(out, &job->in.stat))
 		return fail("%s is the input too; write to another file", out->name);
-	if (output_is(out, &job->key_stat) || holds_a_key(out))
+	if (names(job->options.key, &out->stat))
 		return fail("%s holds a key that would be lost; write to another file", out->name);
+	/* Nothing tells a key from a bare SHA-256, and a key cannot be made again. */
+	if (S_ISREG(out->stat.st_mode) && may_be_key_file(out->path))
+		return fail("%s is just 64 hexadecimal digits, which may be a key or a hash; %s",
+			    out->name, "write to another file, or remove it first if it is no key");
 	return true;
+}
+
+static ssize_t read_header(struct job *job)
+{
+	struct iovec iov = { &job->header, HEADER_SIZE };
+	bool at_end;
+
+	return input_read(&job->in, (struct iovs){ &iov, 1 }, 0, &at_end);
+}
+
+bool job_read_header(struct job *job)
+{
+	ssize_t got = read_header(job);
+
+	return got >= 0 && header_check_fields(job->in.name, &job->header, got);
 }
 
 bool job_get_header(struct job *job)
 {
-	struct iovec iov = { &job->header, HEADER_SIZE };
-	bool at_end;
+	struct salvage *salvage = &job->salvage;
 	ssize_t got;
 
 	if (!job->stream.decrypt)
-		return header_new(&job->header, job->options.cipher, job->secret);
-	got = input_read(&job->in, (struct iovs){ &iov, 1 }, 0, &at_end);
-	return got >= 0 && header_open(job->in.name, &job->header, got, job->secret, &job->stream);
+		return header_new(&job->header, job->options.cipher, DEFAULT_CHUNK_SHIFT,
+				  job->secret);
+	got = read_header(job);
+	if (got < 0)
+		return false;
+	*salvage = (struct salvage){ .name = job->in.name };
+	if (header_open(job->in.name, &job->header, got, job->secret, &job->stream))
+		return true;
+	salvage->header_damaged = true;
+	return job->options.salvage && got == HEADER_SIZE &&
+	       header_repair(job->in.name, &job->header, job->secret, &salvage->key_in_doubt);
 }
 
 bool job_prepare(struct job *job)
 {
+	const struct options *options = &job->options;
 	bool ok = header_open(job->in.name, &job->header, HEADER_SIZE, job->secret, &job->stream);
 
-	explicit_bzero(job->secret, sizeof(job->secret));
+	if (options->command != COMMAND_VERIFY)
+		explicit_bzero(job->secret, sizeof(job->secret));
 	if (!ok)
 		return false;
 	job->pipeline = (struct pipeline){
-		.ops = job->options.gpu ? load_gpu_engine(&job->stream) : &cpu_engine,
+		.ops = options->gpu ? load_gpu_engine(&job->stream) : &cpu_engine,
 		.stream = &job->stream,
+		.salvage = options->salvage ? &job->salvage : NULL,
 		.in = &job->in,
-		.out = &job->out,
-		.threads = job->options.threads,
+		.out = options->command == COMMAND_VERIFY ? NULL : &job->out,
+		.range = options->range,
+		.threads = options->threads,
 		.shares = 1,
 	};
 	return job->pipeline.ops;
 }
 
+/* What encrypting an empty input has made before has no content either. */
+static bool would_replace_content(const struct output *out)
+{
+	if (S_ISBLK(out->stat.st_mode))
+		return true;
+	return out->drafted && out->exists && out->stat.st_size &&
+	       !(out->stat.st_size == HEADER_SIZE + TAG_SIZE && begins_with_magic(out->path));
+}
+
 bool job_open_output(struct job *job)
 {
-	if (!output_open(&job->out))
+	struct output *out = &job->out;
+	bool empty = false;
+
+	if (!job->stream.decrypt && would_replace_content(out) && !input_is_empty(&job->in, &empty))
 		return false;
-	if (job->stream.decrypt)
+	if (empty)
+		return fail("%s is empty, so %s is left as it is; %s", job->in.name, out->name,
+			    "check what makes the input, or remove the old file first");
+	if (!output_open(out))
+		return false;
+	if (job->options.command == COMMAND_DECRYPT) {
+		if (isatty(out->fd))
+			terminal_guard(out);
 		return true;
-	if (isatty(job->out.fd))
+	}
+	if (isatty(out->fd))
 		return fail("ciphertext is not for a terminal; use -o, or redirect it");
-	return output_write(&job->out, &job->header, HEADER_SIZE, 0);
+	return output_write(out, &job->header, HEADER_SIZE, 0);
+}
+
+bool job_run(struct job *job)
+{
+	const struct output *out = job->pipeline.out;
+
+	job->pipeline.show_progress = isatty(STDERR_FILENO) && !isatty(job->in.fd) &&
+				      !(out && isatty(out->fd));
+	return pipeline_run(&job->pipeline);
+}
+
+void job_report(const struct job *job, bool ok)
+{
+	if (!ok) {
+		warnx("%s", failure());
+	} else if (job->options.verbose && job_has_data(job)) {
+		if (job->options.command == COMMAND_VERIFY)
+			fprintf(stderr, "%s is intact: ", job->in.name);
+		fprintf(stderr, "%" PRIu64 " bytes in %.9f s\n", job->pipeline.bytes,
+			job->pipeline.seconds);
+	}
 }
 
 void job_end(struct job *job, bool ok, bool speak)
 {
 	explicit_bzero(job->secret, sizeof(job->secret));
 	explicit_bzero(&job->stream, sizeof(job->stream));
-	if (speak && !ok)
-		warnx("%s", failure());
-	else if (speak && job->options.verbose && job_has_data(job))
-		fprintf(stderr, "%" PRIu64 " bytes in %.9f s\n", job->pipeline.bytes,
-			job->pipeline.seconds);
+	if (speak)
+		job_report(job, ok);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "fail.h"
+#include "../common/fail.h"
 #include "load-gpu.h"
 
 #define CHECK_CHUNKS	3

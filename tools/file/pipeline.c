@@ -1,342 +1,352 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Each thread takes the next run of chunks, reads it, has it sealed or opened,
- * waits until the runs before it have been written, and writes it.  The data
- * stays in one core's cache throughout.  Writing in order costs little, because
- * Linux lets only one buffered write into a file at a time anyway.  It also means
- * that the first fault in the file is the one reported, and that nothing after it
- * is written.
+ * and writes it.  The data stays in one core's cache throughout.
+ *
+ * A draft or /dev/null takes runs in any order, so no thread waits for another.
+ * For any other output the threads take turns, and nothing after a fault is
+ * written.  Either way every run before a fault is finished, so the fault that is
+ * reported is the first in the file.
  */
-#include <omp.h>
-#include <pthread.h>
-#include <stdio.h>
+#include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
+#include "../common/fail.h"
+#include "cpu-engine.h"
 #include "diagnose.h"
-#include "fail.h"
 #include "header.h"
 #include "pipeline.h"
-#include "progress.h"
+#include "threads.h"
+#include "turns.h"
 
-/* By this many threads, the one that is writing is the limit. */
-#define MAX_DEFAULT_THREADS	8
-/* Diagnosis needs a second copy of a chunk, and a thread has under 32 MiB. */
+/* Diagnosis needs two more copies of a chunk, and a thread has under 32 MiB. */
 #define MAX_DIAGNOSED_SHIFT	23
-
-/* The input or the output: only the encrypted one has a header and tags. */
-struct side {
-	size_t header, tag;
-};
+#define OUT_OF_MEMORY		"out of memory; raise the limit on it, or free some"
 
 struct shared {
 	struct pipeline *pipeline;
 	const struct stream *stream;
 	struct engine *engine;
-	struct side from, to;
+	struct silver_cpfb_key *reseal_key;
+	struct reader reader;
+	struct progress progress;
+	uint64_t plain_size;		/* known once the last chunk has been done */
 
-	pthread_mutex_t read_lock;
-	uint64_t next, end;		/* the chunks that no thread has taken */
-
-	pthread_mutex_t turn_lock;
-	pthread_cond_t turn_changed;
-	uint64_t turn;			/* the chunk that is to be written next */
-	bool failed;
-	char failure[FAILURE_SIZE];
-
-	struct progress progress;	/* for the thread whose turn it is */
+	bool in_turns;
+	struct turns turns;
+	bool halted;			/* tells the later turns to do nothing */
 };
+
+enum fault { FAULT_NONE, FAULT_DAMAGE, FAULT_OTHER };
 
 struct thread {
 	struct shared *shared;
+	pthread_t id;
 	struct worker *worker;
-	struct iovec *iov;		/* one for each chunk of a run */
-	uint8_t *kept;			/* the run as it was read, if it cannot be read again */
-	struct run run;
-	bool ends_in_stub;		/* the input ends in less than a chunk, after the run */
+	struct piece piece;
+
+	enum fault fault;
+	uint64_t bad_chunk;		/* of FAULT_DAMAGE */
+	char *failure;			/* of FAULT_OTHER */
 };
 
-static uint64_t offset_of(const struct shared *shared, const struct side *side, uint64_t chunk)
-{
-	return side->header + chunk * (chunk_size(shared->stream) + side->tag);
-}
-
-/* Points the thread's parts at the first @count chunks of its run. */
-static struct iovs parts_of(struct thread *thread, const struct side *side, size_t count)
-{
-	const struct stream *stream = thread->shared->stream;
-
-	for (size_t i = 0; i < count; i++) {
-		thread->iov[i].iov_base = chunk_data(stream, &thread->run, i);
-		thread->iov[i].iov_len = chunk_len(stream, &thread->run, i) + side->tag;
-	}
-	return (struct iovs){ thread->iov, count };
-}
-
-/* Even an empty input counts as one chunk. */
-static uint64_t chunks_in(const struct shared *shared, uint64_t bytes)
-{
-	return bytes ? (bytes - 1) / (chunk_size(shared->stream) + shared->from.tag) + 1 : 1;
-}
-
-/* Reads the run, and shortens it if the input ends.  It may be left with no chunk. */
-static bool read_run(struct thread *thread)
-{
-	const struct shared *shared = thread->shared;
-	size_t full = chunk_size(shared->stream), tag = shared->from.tag, rest;
-	struct run *run = &thread->run;
-	ssize_t got;
-
-	got = input_read(shared->pipeline->in, parts_of(thread, &shared->from, run->count),
-			 offset_of(shared, &shared->from, run->first), &run->ends_file);
-	if (got < 0)
-		return false;
-	run->count = chunks_in(shared, got);
-	rest = got - (run->count - 1) * (full + tag);
-
-	/* Only the first chunk of a file may be empty. */
-	thread->ends_in_stub = rest < tag + (run->first + run->count > 1);
-	if (thread->ends_in_stub) {
-		run->count--;
-		run->ends_file = false;
-	} else {
-		run->final_len = rest - tag;
-	}
-	return true;
-}
-
-/* Returns false if no chunk is left.  Otherwise @read_ok says whether the run was read. */
-static bool take_run(struct thread *thread, bool *read_ok)
-{
-	struct shared *shared = thread->shared;
-	bool sized = shared->pipeline->in->sized;
-	size_t count = shared->engine->run_chunks;
-
-	pthread_mutex_lock(&shared->read_lock);
-	if (count > shared->end - shared->next)
-		count = shared->end - shared->next;
-	thread->run = (struct run){
-		.buffer = thread->worker->buffer,
-		.first = shared->next,
-		.count = count,
-		.final_len = chunk_size(shared->stream),
-	};
-	shared->next += count;
-	if (count && !sized) {
-		*read_ok = read_run(thread);
-		if (!*read_ok || thread->run.ends_file || thread->ends_in_stub)
-			shared->end = shared->next;
-	}
-	pthread_mutex_unlock(&shared->read_lock);
-
-	if (count && sized)
-		*read_ok = read_run(thread);
-	return count;
-}
-
-/* Returns how many chunks may be written, or -1 on failure. */
+/* Returns how many chunks have been sealed or opened, or -1 on failure. */
 static ssize_t crypt_run(struct thread *thread)
 {
 	const struct shared *shared = thread->shared;
-	const struct run *run = &thread->run;
+	const struct pipeline *pipeline = shared->pipeline;
+	const struct run *run = &thread->piece.run;
 	char why[ENGINE_WHY_SIZE];
 	ssize_t good;
 
+	/* Salvage reads the chunks again one by one, and loses only those on bad sectors. */
+	if (thread->piece.error)
+		return pipeline->salvage && pipeline->in->sized && thread->piece.error == EIO ? 0 : -1;
 	if (!run->count)
 		return 0;
-	if (thread->kept)
-		memcpy(thread->kept, run->buffer, run->count * chunk_stride(shared->stream));
-	good = shared->pipeline->ops->crypt(thread->worker, run, why);
+	good = pipeline->ops->crypt(thread->worker, run, why);
+	if (pipeline->reseal && good == (ssize_t)run->count)
+		good = cpu_crypt_run(pipeline->reseal, shared->reseal_key, run, why);
 	if (good < 0)
 		set_failure("%s", why);
 	return good;
 }
 
-/* Opening has wiped chunk @i of the run, so this needs the kept copy, or reads it again. */
-static void explain_bad_chunk(struct thread *thread, size_t i)
+/* Writes the first @count chunks of the run, or the part of them that is wanted. */
+static bool write_run(struct thread *thread, size_t count)
 {
-	const struct shared *shared = thread->shared;
+	struct shared *shared = thread->shared;
+	const struct pipeline *pipeline = shared->pipeline;
 	const struct stream *stream = shared->stream;
-	struct input *in = shared->pipeline->in;
-	struct bad_chunk bad = {
-		.number = thread->run.first + i,
-		.len = chunk_len(stream, &thread->run, i),
-		.ends_file = thread->run.ends_file && i + 1 == thread->run.count,
-		.sealed = thread->kept ? thread->kept + i * chunk_stride(stream) : NULL,
-		.scratch = thread->run.buffer,
-	};
-	struct iovec again = { NULL, bad.len + TAG_SIZE };
-	uint8_t *copy = NULL;
-	bool at_end;
+	const struct run *run = &thread->piece.run;
+	bool sealed = !stream->decrypt || pipeline->reseal;
+	struct output *out = pipeline->out;
+	struct range held, wanted;
+	struct iovs parts;
+	uint64_t offset;
 
-	if (in->sized && stream->chunk_shift <= MAX_DIAGNOSED_SHIFT)
-		copy = malloc(again.iov_len);
-	again.iov_base = copy;
-	if (copy && input_read(in, (struct iovs){ &again, 1 },
-			       offset_of(shared, &shared->from, bad.number), &at_end) > 0)
-		bad.sealed = copy;
-	diagnose_chunk(in->name, stream, &bad);
-	free(copy);
-}
-
-static bool write_run(struct thread *thread, size_t good)
-{
-	struct shared *shared = thread->shared;
-	struct output *out = shared->pipeline->out;
-	const struct run *run = &thread->run;
-
-	if (good) {
-		if (!out->write_at(out, parts_of(thread, &shared->to, good),
-				   offset_of(shared, &shared->to, run->first)))
-			return false;
-		progress_add(&shared->progress, (good - 1) * chunk_size(shared->stream) +
-			     chunk_len(shared->stream, run, good - 1));
-	}
-	if (good < run->count)
-		explain_bad_chunk(thread, good);
-	else if (thread->ends_in_stub)
-		diagnose_stub(shared->pipeline->in->name, shared->stream, run->first + good);
-	else
+	if (!count)
 		return true;
-	return false;
+	held.start = plain_offset(stream, run->first);
+	held.end = held.start + plain_offset(stream, count - 1) + chunk_len(stream, run, count - 1);
+	if (run->ends_file && count == run->count)
+		shared->plain_size = held.end;
+	wanted = range_overlap(held, pipeline->range);
+
+	parts = piece_parts(&thread->piece, stream, count, sealed ? TAG_SIZE : 0);
+	offset = sealed ? sealed_offset(stream, run->first) : wanted.start - pipeline->range.start;
+	if (!sealed) {
+		iovs_advance(&parts, wanted.start - held.start);
+		iovs_limit(&parts, wanted.end - wanted.start);
+	}
+	if (out && !out->write_at(out, parts, offset))
+		return false;
+	progress_add(&shared->progress, wanted.end - wanted.start);
+	return true;
 }
 
-/* Returns false if the job has failed in the meantime. */
-static bool wait_for_turn(struct shared *shared, uint64_t chunk)
+static bool write_zeros(struct shared *shared, uint64_t end)
 {
-	bool ok;
+	const struct pipeline *pipeline = shared->pipeline;
+	struct range left = range_overlap((struct range){ 0, end }, pipeline->range);
+	static uint8_t zeros[1 << DEFAULT_CHUNK_SHIFT];
 
-	pthread_mutex_lock(&shared->turn_lock);
-	while (!shared->failed && shared->turn != chunk)
-		pthread_cond_wait(&shared->turn_changed, &shared->turn_lock);
-	ok = !shared->failed;
-	pthread_mutex_unlock(&shared->turn_lock);
-	return ok;
-}
-
-static void pass_turn(struct shared *shared, uint64_t chunk)
-{
-	pthread_mutex_lock(&shared->turn_lock);
-	shared->turn = chunk;
-	pthread_mutex_unlock(&shared->turn_lock);
-	pthread_cond_broadcast(&shared->turn_changed);
-}
-
-/* Stops every thread.  The first failure is the one that is kept. */
-static void fail_job(struct shared *shared)
-{
-	pthread_mutex_lock(&shared->turn_lock);
-	if (!shared->failed)
-		strcpy(shared->failure, failure());
-	shared->failed = true;
-	pthread_mutex_unlock(&shared->turn_lock);
-	pthread_cond_broadcast(&shared->turn_changed);
-	shared->pipeline->in->abandoned = true;
-}
-
-static bool move_runs(struct thread *thread)
-{
-	struct shared *shared = thread->shared;
-	bool read_ok = false;
-
-	while (take_run(thread, &read_ok)) {
-		ssize_t good = read_ok ? crypt_run(thread) : -1;
-
-		if (!wait_for_turn(shared, thread->run.first) || good < 0 ||
-		    !write_run(thread, good))
+	for (size_t len; pipeline->out && left.start < left.end; left.start += len) {
+		len = left.end - left.start < sizeof(zeros) ? left.end - left.start : sizeof(zeros);
+		if (!output_write(pipeline->out, zeros, len, left.start - pipeline->range.start))
 			return false;
-		pass_turn(shared, thread->run.first + thread->run.count);
+		progress_add(&shared->progress, len);
 	}
 	return true;
+}
+
+/* A wrong key must not turn into a file of zeros, so they are held back while it is in doubt. */
+static bool salvage_and_write(struct thread *thread, size_t good)
+{
+	struct shared *shared = thread->shared;
+	struct salvage *salvage = shared->pipeline->salvage;
+	const struct run *run = &thread->piece.run;
+	bool held_back = salvage->key_in_doubt;
+
+	if (!salvage_run(salvage, &shared->reader, &thread->piece, good))
+		return false;
+	if (salvage->key_in_doubt)
+		return true;
+	return (!held_back || write_zeros(shared, plain_offset(shared->stream, run->first))) &&
+	       write_run(thread, run->count);
+}
+
+static enum fault deliver(struct thread *thread, ssize_t good)
+{
+	const struct pipeline *pipeline = thread->shared->pipeline;
+	const struct piece *piece = &thread->piece;
+
+	if (good < 0)
+		return FAULT_OTHER;
+	if (pipeline->salvage)
+		return salvage_and_write(thread, good) ? FAULT_NONE : FAULT_OTHER;
+	thread->bad_chunk = piece->run.first + good;
+	/* A run with a bad chunk has not been sealed again, so rekey must write none of it. */
+	if (pipeline->reseal && (size_t)good < piece->run.count)
+		return FAULT_DAMAGE;
+	if (!write_run(thread, good))
+		return FAULT_OTHER;
+	return (size_t)good < piece->run.count || piece->ends_in_stub ? FAULT_DAMAGE : FAULT_NONE;
+}
+
+static void move_runs(struct thread *thread)
+{
+	struct shared *shared = thread->shared;
+	struct piece *piece = &thread->piece;
+
+	while (!thread->fault && reader_take(&shared->reader, piece)) {
+		ssize_t good = crypt_run(thread);
+
+		if (!shared->in_turns) {
+			thread->fault = deliver(thread, good);
+			continue;
+		}
+		turns_wait(&shared->turns, piece->ticket);
+		if (!shared->halted) {
+			thread->fault = deliver(thread, good);
+			shared->halted = thread->fault || piece->run.ends_file;
+			if (shared->halted)
+				reader_stop(&shared->reader);
+		}
+		turns_pass(&shared->turns, piece->ticket);
+	}
+	if (thread->fault)
+		reader_stop(&shared->reader);
+	if (thread->fault == FAULT_OTHER)
+		thread->failure = strdup(failure());
 }
 
 static bool equip(struct thread *thread)
 {
 	const struct shared *shared = thread->shared;
+	const struct pipeline *pipeline = shared->pipeline;
 	const struct stream *stream = shared->stream;
 	size_t chunks = shared->engine->run_chunks;
-	bool keep = stream->decrypt && !shared->pipeline->in->sized &&
-		    stream->chunk_shift <= MAX_DIAGNOSED_SHIFT;
+	bool copy = pipeline->salvage ||
+		    (stream->decrypt && stream->chunk_shift <= MAX_DIAGNOSED_SHIFT);
+	struct piece *piece = &thread->piece;
 	char why[ENGINE_WHY_SIZE];
 
-	thread->iov = calloc(chunks, sizeof(*thread->iov));
-	thread->kept = keep ? malloc(chunks * chunk_stride(stream)) : NULL;
-	if (!thread->iov || (keep && !thread->kept))
-		return fail("out of memory; try fewer --threads");
-	thread->worker = shared->pipeline->ops->add_worker(shared->engine, why);
-	return thread->worker || fail("%s", why);
+	piece->iov = calloc(chunks, sizeof(*piece->iov));
+	if (copy)
+		piece->copy = malloc((pipeline->in->sized ? 1 : chunks) * chunk_stride(stream));
+	if (!piece->iov || (copy && !piece->copy))
+		return fail(OUT_OF_MEMORY);
+	thread->worker = pipeline->ops->add_worker(shared->engine, why);
+	if (!thread->worker)
+		return fail("%s", why);
+	piece->run.buffer = thread->worker->buffer;
+	return true;
 }
 
-static void work(struct shared *shared)
+static void unequip(struct thread *thread)
 {
-	struct thread thread = { .shared = shared };
-
-	if (!equip(&thread) || !move_runs(&thread))
-		fail_job(shared);
-	if (thread.worker)
-		shared->pipeline->ops->remove_worker(thread.worker);
-	free(thread.kept);
-	free(thread.iov);
+	if (thread->worker)
+		thread->shared->pipeline->ops->remove_worker(thread->worker);
+	free(thread->piece.copy);
+	free(thread->piece.iov);
+	free(thread->failure);
 }
 
-/* Sets the range of chunks to do.  Returns the file's bytes of plaintext, if they are known. */
-static uint64_t choose_range(struct shared *shared)
+/* A helper that gets no memory leaves the work to the others. */
+static void *help(void *thread)
 {
-	const struct pipeline *pipeline = shared->pipeline;
-	uint64_t body, chunks, each, extra, share = pipeline->share;
+	if (equip(thread))
+		move_runs(thread);
+	return NULL;
+}
 
-	shared->end = UINT64_MAX;
+static bool report_first_fault(struct thread *threads, unsigned int count)
+{
+	struct thread *first = NULL;
+
+	for (struct thread *thread = threads; thread < threads + count; thread++)
+		if (thread->fault && (!first || thread->piece.ticket < first->piece.ticket))
+			first = thread;
+	if (first && first->fault == FAULT_DAMAGE)
+		diagnose(&first->shared->reader, &first->piece, first->bad_chunk);
+	else if (first)
+		set_failure("%s", first->failure ?: OUT_OF_MEMORY);
+	return !first;
+}
+
+/* Works on as many of @wanted threads as the process's limits allow, this one included. */
+static bool run_threads(struct shared *shared, unsigned int wanted)
+{
+	struct thread *threads = calloc(wanted, sizeof(*threads));
+	unsigned int count = 1;
+	bool ok;
+
+	if (!threads || !turns_init(&shared->turns, wanted)) {
+		free(threads);
+		return fail(OUT_OF_MEMORY);
+	}
+	for (unsigned int i = 0; i < wanted; i++)
+		threads[i].shared = shared;
+	ok = equip(threads);
+	if (ok) {
+		while (count < wanted && start_thread(&threads[count].id, help, &threads[count]))
+			count++;
+		move_runs(threads);
+		for (unsigned int i = 1; i < count; i++)
+			pthread_join(threads[i].id, NULL);
+		ok = report_first_fault(threads, count);
+	}
+	for (unsigned int i = 0; i < count; i++)
+		unequip(&threads[i]);
+	turns_free(&shared->turns);
+	free(threads);
+	return ok;
+}
+
+/* A range that starts beyond the end still gets the last chunk, which shows if the file was cut. */
+static void choose_chunks(const struct pipeline *pipeline, struct reader *reader)
+{
+	const struct range *range = &pipeline->range;
+	unsigned int shift = pipeline->stream->chunk_shift, share = pipeline->share;
+	uint64_t chunks, each, extra;
+
+	reader->first = range->start >> shift;
+	reader->end = range->end > range->start ? ((range->end - 1) >> shift) + 1 : reader->first + 1;
 	if (!pipeline->in->sized)
-		return 0;
-	body = pipeline->in->size - shared->from.header;
-	chunks = chunks_in(shared, body);
-	each = chunks / pipeline->shares;
-	extra = chunks % pipeline->shares;
-	shared->next = share * each + (share < extra ? share : extra);
-	shared->end = shared->next + each + (share < extra);
-	shared->turn = shared->next;
-	return body < chunks * shared->from.tag ? 0 : body - chunks * shared->from.tag;
+		return;
+	chunks = reader_chunks(reader);
+	if (reader->first >= chunks)
+		reader->first = chunks - 1;
+	if (reader->end > chunks)
+		reader->end = chunks;
+
+	each = (reader->end - reader->first) / pipeline->shares;
+	extra = (reader->end - reader->first) % pipeline->shares;
+	reader->first += share * each + (share < extra ? share : extra);
+	reader->end = reader->first + each + (share < extra);
 }
 
 static unsigned int choose_threads(const struct shared *shared)
 {
-	uint64_t runs = (shared->end - shared->next - 1) / shared->engine->run_chunks + 1;
-	unsigned int threads = shared->pipeline->threads ?: shared->engine->workers;
+	const struct reader *reader = &shared->reader;
+	uint64_t runs = (reader->end - reader->first - 1) / reader->run_chunks + 1;
+	unsigned int threads = shared->pipeline->threads ?: shared->engine->workers ?:
+			       default_threads();
 
-	if (!threads) {
-		threads = omp_get_max_threads();
-		if (threads > MAX_DEFAULT_THREADS)
-			threads = MAX_DEFAULT_THREADS;
-	}
 	return threads < runs ? threads : runs;
+}
+
+static bool move_chunks(struct shared *shared)
+{
+	struct pipeline *pipeline = shared->pipeline;
+	struct range all = { 0, pipeline->in->sized ? reader_plain_size(&shared->reader) : 0 };
+	struct salvage *salvage = pipeline->salvage;
+	bool ok;
+
+	if ((pipeline->reseal && stream_key_new(pipeline->reseal, &shared->reseal_key)) ||
+	    (salvage && !trial_begin(&salvage->trial, shared->stream)))
+		return fail(OUT_OF_MEMORY);
+	if (salvage)
+		salvage->progress = &shared->progress;
+	shared->reader.run_chunks = shared->engine->run_chunks;
+
+	all = range_overlap(all, pipeline->range);
+	progress_start(&shared->progress, pipeline->show_progress, all.end - all.start);
+	ok = run_threads(shared, choose_threads(shared));
+	pipeline->seconds = progress_end(&shared->progress);
+	pipeline->bytes = shared->progress.done;
+
+	if (!ok || !input_finish(pipeline->in) || (salvage && !salvage_finish(salvage)))
+		return false;
+	return pipeline->range.start <= shared->plain_size ||
+	       fail("--range starts beyond the end of %s, which holds %" PRIu64 " bytes",
+		    pipeline->in->name, shared->plain_size);
 }
 
 bool pipeline_run(struct pipeline *pipeline)
 {
-	const struct side plain = { 0, 0 }, sealed = { HEADER_SIZE, TAG_SIZE };
 	struct shared shared = {
 		.pipeline = pipeline,
 		.stream = pipeline->stream,
-		.from = pipeline->stream->decrypt ? sealed : plain,
-		.to = pipeline->stream->decrypt ? plain : sealed,
-		.read_lock = PTHREAD_MUTEX_INITIALIZER,
-		.turn_lock = PTHREAD_MUTEX_INITIALIZER,
-		.turn_changed = PTHREAD_COND_INITIALIZER,
+		.reader = { pipeline->in, pipeline->stream, .lock = PTHREAD_MUTEX_INITIALIZER },
+		.plain_size = UINT64_MAX,
+		.in_turns = pipeline->salvage || !pipeline->out->any_order,
 	};
-	uint64_t total = choose_range(&shared);
 	char why[ENGINE_WHY_SIZE];
+	bool ok;
 
-	if (shared.next == shared.end)
+	choose_chunks(pipeline, &shared.reader);
+	if (shared.reader.first == shared.reader.end)
 		return true;
 	shared.engine = pipeline->ops->open(pipeline->stream, why);
 	if (!shared.engine)
 		return fail("%s", why);
-
-	progress_start(&shared.progress, pipeline->show_progress, total);
-#pragma omp parallel num_threads(choose_threads(&shared))
-	work(&shared);
-	pipeline->seconds = progress_end(&shared.progress);
-	pipeline->bytes = shared.progress.done;
-
+	ok = move_chunks(&shared);
+	if (pipeline->salvage)
+		trial_end(&pipeline->salvage->trial);
+	silver_cpfb_key_free(shared.reseal_key);
 	pipeline->ops->close(shared.engine);
-	return shared.failed ? fail("%s", shared.failure) : input_finish(pipeline->in);
+	return ok;
 }

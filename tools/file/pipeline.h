@@ -3,19 +3,24 @@
 #ifndef PIPELINE_H
 #define PIPELINE_H
 
+#include "../common/output.h"
 #include "engine.h"
 #include "input.h"
-#include "output.h"
+#include "range.h"
+#include "salvage.h"
 
 struct pipeline {
 	const struct engine_ops *ops;
 	const struct stream *stream;
+	const struct stream *reseal;	/* if set, what is opened is sealed again for this stream */
+	struct salvage *salvage;	/* if set, damage does not end the job */
 	struct input *in;
-	struct output *out;
+	struct output *out;		/* NULL to write nothing */
+	struct range range;		/* what is wanted of a decryption */
 	unsigned int threads;		/* 0 for as many as help */
 	bool show_progress;
 
-	/* The chunks of a sized input are cut into @shares ranges, of which one is done. */
+	/* The chunks of a sized input are cut into @shares parts, of which one is done. */
 	unsigned int share, shares;
 
 	/* Results. */

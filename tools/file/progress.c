@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "progress.h"
 
@@ -22,18 +23,27 @@ void progress_start(struct progress *progress, bool wanted, uint64_t total)
 	progress->next_draw = progress->start + REDRAW_SECONDS;
 }
 
-void progress_add(struct progress *progress, uint64_t bytes)
+/*
+ * A background job would draw over the line that the user is typing, or be stopped
+ * for it.  A job can be moved there and back at any time.
+ */
+static bool in_background(void)
 {
-	double time, done, total = progress->total / MIB, rate;
+	pid_t foreground = tcgetpgrp(STDERR_FILENO);
 
-	progress->done += bytes;
-	if (!progress->wanted)
-		return;
-	time = now();
+	return foreground > 0 && foreground != getpgrp();
+}
+
+static void draw(struct progress *progress)
+{
+	double time = now(), done, total = progress->total / MIB, rate;
+
 	if (time < progress->next_draw)
 		return;
 	progress->next_draw = time + REDRAW_SECONDS;
-	progress->drawn = true;
+	progress->drawn = !in_background();
+	if (!progress->drawn)
+		return;
 
 	done = progress->done / MIB;
 	rate = done / (time - progress->start);
@@ -44,9 +54,24 @@ void progress_add(struct progress *progress, uint64_t bytes)
 		fprintf(stderr, ERASE_LINE "%.0f MiB, %.0f MiB/s", done, rate);
 }
 
+void progress_add(struct progress *progress, uint64_t bytes)
+{
+	progress->done += bytes;
+	if (progress->wanted && !atomic_exchange(&progress->drawing, true)) {
+		draw(progress);
+		progress->drawing = false;
+	}
+}
+
+void progress_erase(struct progress *progress)
+{
+	if (progress->drawn && !in_background())
+		fputs(ERASE_LINE, stderr);
+	progress->drawn = false;
+}
+
 double progress_end(struct progress *progress)
 {
-	if (progress->drawn)
-		fputs(ERASE_LINE, stderr);
+	progress_erase(progress);
 	return now() - progress->start;
 }

@@ -3,6 +3,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,12 +11,18 @@ struct progress {
 	bool wanted;
 	bool drawn;
 	uint64_t total;			/* bytes of plaintext; 0 if that is not known */
-	uint64_t done;
+	_Atomic uint64_t done;
+	atomic_bool drawing;		/* set by the one thread that may draw */
 	double start, next_draw;
 };
 
 void progress_start(struct progress *progress, bool wanted, uint64_t total);
+
+/* Several threads may call this at once. */
 void progress_add(struct progress *progress, uint64_t bytes);
+
+/* Makes room for a message.  No thread may be in progress_add(). */
+void progress_erase(struct progress *progress);
 
 /* Erases the line, and returns the seconds since the start. */
 double progress_end(struct progress *progress);

@@ -9,8 +9,8 @@
 
 #include <mpi.h>
 
-#include "../draft.h"
-#include "../fail.h"
+#include "../../common/draft.h"
+#include "../../common/fail.h"
 #include "../job.h"
 #include "mpi-io.h"
 
@@ -59,6 +59,8 @@ static bool check_arguments(const struct job *job)
 {
 	const struct options *options = &job->options;
 
+	if (options->command == COMMAND_REKEY || options->salvage || options->has_range)
+		return fail("only silver-cpfb-file has verify, rekey, --salvage and --range");
 	if (options->command == COMMAND_KEYGEN && !options->output)
 		return fail(NAME_FILES "the key file with -o");
 	if (job_has_data(job) && !(options->key && options->input && options->output))
@@ -107,7 +109,7 @@ static bool make_target(struct job *job, struct target *target)
 
 	if (!has_offsets(job->options.output) || !job_find_output(job, OUTPUT_SHARED))
 		return false;
-	if (out->fd == STDOUT_FILENO && (isatty(out->fd) || !S_ISCHR(out->stat.st_mode)))
+	if (out->descriptor >= 0 && (isatty(out->fd) || !S_ISCHR(out->stat.st_mode)))
 		return fail(NAME_FILES "another output");
 	if (!job_open_output(job))
 		return false;

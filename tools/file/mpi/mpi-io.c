@@ -8,7 +8,7 @@
 
 #include <mpi.h>
 
-#include "../fail.h"
+#include "../../common/fail.h"
 #include "mpi-io.h"
 
 static MPI_File input_file, output_file;

@@ -4,7 +4,7 @@
 #define MPI_IO_H
 
 #include "../input.h"
-#include "../output.h"
+#include "../../common/output.h"
 
 /* @output_path is what rank 0 has opened: the draft, or a device. */
 bool mpi_io_open(struct input *in, const char *input_path, struct output *out,

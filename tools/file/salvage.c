@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <err.h>
+#include <inttypes.h>
+
+#include "../common/fail.h"
+#include "diagnose.h"
+#include "header.h"
+#include "salvage.h"
+
+/* A key that is in doubt counts as wrong if this much plaintext has not opened. */
+#define MAX_DOUBT	(64 << 20)
+
+/* Neighbouring chunks that are lost make one line. */
+static void list_loss(struct salvage *salvage)
+{
+	if (!salvage->unlisted)
+		return;
+	progress_erase(salvage->progress);
+	warnx("%s: lost bytes %" PRIu64 " to %" PRIu64 " of the plaintext", salvage->name,
+	      salvage->position - salvage->unlisted, salvage->position - 1);
+	salvage->unlisted = 0;
+}
+
+static void count(struct salvage *salvage, size_t len, bool opened)
+{
+	if (opened) {
+		salvage->key_in_doubt = false;
+		list_loss(salvage);
+	} else {
+		salvage->lost += len;
+		salvage->unlisted += len;
+	}
+	salvage->position += len;
+}
+
+/* Leaves the plaintext of chunk @i of the run in the trial's buffer, if there is any way to. */
+static bool open_chunk(struct salvage *salvage, struct reader *reader, struct piece *piece,
+		       size_t i)
+{
+	struct trial *trial = &salvage->trial;
+	struct run *run = &piece->run;
+	uint64_t number = run->first + i;
+	struct sealed_chunk chunk;
+
+	if (!reader_recall(reader, piece, number, &chunk))
+		return false;
+	if (trial_opens(trial, chunk))
+		return true;
+	if (trial_is_cut_after(trial, chunk)) {
+		salvage->ending = ENDING_CUT;
+		return true;
+	}
+
+	/* The search for a true end is slow, so it is made only where one is likely. */
+	if (salvage->key_in_doubt || (salvage->unlisted && !chunk.ends_file) ||
+	    trial_is_intact(trial, reader, piece, number + 1) ||
+	    !reader_recall(reader, piece, number, &chunk) || !trial_find_end(trial, &chunk))
+		return false;
+	salvage->ending = ENDING_EXTENDED;
+	salvage->true_size = sealed_offset(reader->stream, number) + chunk.len + TAG_SIZE;
+	run->count = i + 1;
+	run->final_len = chunk.len;
+	run->ends_file = true;
+	piece->ends_in_stub = false;
+	return trial_opens(trial, chunk);
+}
+
+bool salvage_run(struct salvage *salvage, struct reader *reader, struct piece *piece, size_t good)
+{
+	const struct stream *stream = reader->stream;
+	const struct run *run = &piece->run;
+
+	salvage->position = plain_offset(stream, run->first);
+	for (size_t i = 0; i < run->count; i++) {
+		bool opened = i < good || open_chunk(salvage, reader, piece, i);
+		size_t len = chunk_len(stream, run, i);
+
+		if (!opened)
+			memset(chunk_data(stream, run, i), 0, len);
+		else if (i >= good)
+			memcpy(chunk_data(stream, run, i), salvage->trial.plain, len);
+		count(salvage, len, opened);
+		if (!opened && run->ends_file && i + 1 == run->count)
+			salvage->ending = ENDING_UNKNOWN;
+	}
+	if (piece->ends_in_stub)
+		salvage->ending = ENDING_CUT;
+	return !salvage->key_in_doubt || salvage->lost < MAX_DOUBT || salvage_finish(salvage);
+}
+
+bool salvage_finish(struct salvage *salvage)
+{
+	if (salvage->key_in_doubt)
+		return fail("wrong key for %s; if the key is surely right, %s", salvage->name,
+			    "the header is damaged beyond repair");
+	list_loss(salvage);
+	if (salvage->header_damaged)
+		warnx("%s: the header is damaged, but the key is right", salvage->name);
+	if (salvage->ending == ENDING_CUT)
+		warnx("%s: lost all from byte %" PRIu64 " of the plaintext on, %s", salvage->name,
+		      salvage->position, "since the file is cut short");
+	if (salvage->ending == ENDING_UNKNOWN)
+		warnx("%s: the last chunk is changed or cut short, so all from byte %" PRIu64 " %s",
+		      salvage->name, salvage->position, "on may be lost too");
+	return true;
+}
+
+bool salvage_verdict(const struct salvage *salvage, bool wrote)
+{
+	const char *name = salvage->name;
+
+	if (salvage->ending == ENDING_EXTENDED) {
+		diagnose_extension(name, salvage->true_size);
+		return false;
+	}
+	if (salvage->lost || salvage->ending != ENDING_INTACT)
+		return fail("%s is damaged; %s", name,
+			    !wrote ? "get an intact copy, or try decrypt --salvage" :
+			    salvage->lost ? "the output has zeros in place of the damaged chunks" :
+					    "the output holds only what is left of it");
+	return !salvage->header_damaged ||
+	       fail("%s is damaged, but no plaintext is lost%s", name,
+		    wrote ? "" : "; decrypt --salvage reads it");
+}
