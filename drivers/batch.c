@@ -6,16 +6,17 @@ void sc_group_run_alone(const struct sc_group *g, unsigned int i)
 {
 	const struct sc_job *job = g->jobs[i];
 	u64 cost = (u64)job->msg.ad_len + job->msg.len + SC_MESSAGE_COST;
+	struct sc_state *st = &g->batch->state;
 
 	if (!g->pacer || cost <= SC_SECTION_SIZE) {
 		sc_pace(g->pacer, cost);
 		g->ops->whole[g->dir](&job->aead->key, &job->msg, g->batch->tags[i]);
 		return;
 	}
-	sc_group_start(g, i);
-	sc_group_absorb(g, i);
-	sc_group_crypt(g, i, 0);
-	sc_group_finish(g, i);
+	sc_group_start(g, i, st);
+	sc_group_absorb(g, i, st);
+	sc_group_crypt(g, i, st, 0);
+	sc_group_finish(g, i, st);
 }
 
 static void run_group(const struct sc_group *g)
@@ -72,7 +73,7 @@ void sc_run_batch(struct sc_batch *batch, struct sc_job jobs[], unsigned int n,
 		g.impl = !pacer || pacer->vectors ? aead->impl : &sc_generic;
 		g.ops = sc_impl_ops(g.impl, g.cipher);
 		g.n = 0;
-		for (i = first; i < n && g.n < SC_GROUP_SIZE; i++)
+		for (i = first; i < n; i++)
 			if (jobs[i].err == -EINPROGRESS && belong_together(aead, jobs[i].aead))
 				g.jobs[g.n++] = &jobs[i];
 		run_group(&g);

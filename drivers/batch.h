@@ -7,8 +7,7 @@
 #include "pacer.h"
 
 #define SC_BATCH_SIZE		64
-#define SC_GROUP_SIZE		16
-#define SC_BATCH_ROOM		10240
+#define SC_BATCH_ROOM		25600
 
 /* The arguments and the result of one sc_seal() or sc_open(). */
 struct sc_job {
@@ -22,13 +21,13 @@ struct sc_job {
 /**
  * struct sc_batch - working memory; it needs no initialising, and is left with no secret
  * @room: for the cipher's own use
- * @states: one for each message
+ * @state: for a message that runs alone
  * @tags: the full tag of each message
  */
 struct sc_batch {
 	u8 room[SC_BATCH_ROOM];
-	struct sc_state states[SC_GROUP_SIZE];
-	u8 tags[SC_GROUP_SIZE][SC_TAG_SIZE];
+	struct sc_state state;
+	u8 tags[SC_BATCH_SIZE][SC_TAG_SIZE];
 } __aligned(64);
 
 /* Runs @n jobs, at most SC_BATCH_SIZE.  None may write what another reads or writes. */
@@ -57,38 +56,38 @@ struct sc_group {
 	struct sc_pacer *pacer;
 	enum sc_direction dir;
 	unsigned int n;
-	struct sc_job *jobs[SC_GROUP_SIZE];
+	struct sc_job *jobs[SC_BATCH_SIZE];
 };
 
-/* These take job @i of a group through its steps, with @batch->states[i] as its state. */
-static inline void sc_group_start(const struct sc_group *g, unsigned int i)
+/* These take job @i of a group through its steps, with @st as its state. */
+static inline void sc_group_start(const struct sc_group *g, unsigned int i, struct sc_state *st)
 {
 	sc_pace(g->pacer, SC_MESSAGE_COST / 2);
-	g->ops->start(&g->batch->states[i], &g->jobs[i]->aead->key, &g->jobs[i]->msg);
+	g->ops->start(st, &g->jobs[i]->aead->key, &g->jobs[i]->msg);
 }
 
-static inline void sc_group_absorb(const struct sc_group *g, unsigned int i)
+static inline void sc_group_absorb(const struct sc_group *g, unsigned int i, struct sc_state *st)
 {
 	const struct sc_msg *msg = &g->jobs[i]->msg;
 
-	sc_absorb_paced(g->pacer, g->cipher, g->ops->absorb, &g->batch->states[i],
-			msg->ad, msg->ad_len);
+	sc_absorb_paced(g->pacer, g->cipher, g->ops->absorb, st, msg->ad, msg->ad_len);
 }
 
 /* Does the message from byte @done on. */
-static inline void sc_group_crypt(const struct sc_group *g, unsigned int i, u32 done)
+static inline void sc_group_crypt(const struct sc_group *g, unsigned int i, struct sc_state *st,
+				  u32 done)
 {
 	const struct sc_msg *msg = &g->jobs[i]->msg;
 
 	if (done < msg->len)
-		sc_crypt_paced(g->pacer, g->cipher, g->ops->crypt[g->dir], &g->batch->states[i],
+		sc_crypt_paced(g->pacer, g->cipher, g->ops->crypt[g->dir], st,
 			       msg->src + done, msg->dst + done, msg->len - done);
 }
 
-static inline void sc_group_finish(const struct sc_group *g, unsigned int i)
+static inline void sc_group_finish(const struct sc_group *g, unsigned int i, struct sc_state *st)
 {
 	sc_pace(g->pacer, SC_MESSAGE_COST / 2);
-	g->ops->finish(&g->batch->states[i], g->batch->tags[i]);
+	g->ops->finish(st, g->batch->tags[i]);
 }
 
 /* Does all of job @i by itself. */

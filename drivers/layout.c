@@ -42,14 +42,20 @@ CHECK_AT(cpfb_state, ad_pieces, CPFB_AD_PIECES);
 CHECK_AT(cpfb_state, pieces, CPFB_PIECES);
 
 CHECK(COMB_ROW_SIZE, CPFB_COMB_ROW_SIZE);
-CHECK(COMB_RK_STRIDE, CPFB_COMB_LANES * SC_BLOCK_SIZE);
+CHECK(COMB_RK_STRIDE, sizeof(struct cpfb_blocks));
 CHECK_AT(cpfb_comb, rows, 0);
-CHECK_AT(cpfb_comb, rk, COMB_RK);
+CHECK_AT(cpfb_comb, rk1, COMB_RK1);
 CHECK_AT(cpfb_comb, stream, COMB_STREAM);
 CHECK_AT(cpfb_comb, sum, COMB_SUM);
+CHECK_AT(cpfb_comb, blocks, COMB_BLOCKS);
+CHECK_AT(cpfb_comb, key, COMB_KEY);
 CHECK_AT(cpfb_comb, src, COMB_SRC);
 CHECK_AT(cpfb_comb, dst, COMB_DST);
+CHECK_AT(cpfb_comb, pieces, COMB_PIECES);
 CHECK_AT(cpfb_comb, rounds, COMB_ROUNDS);
-CHECK_AT(cpfb_comb, done, COMB_DONE);
+CHECK_AT(cpfb_comb, lanes, COMB_LANES);
 CHECK_AT(cpfb_comb, live, COMB_LIVE);
+CHECK_AT(cpfb_comb, done, COMB_DONE);
+CHECK_AT(cpfb_comb, number, COMB_NUMBER);
+CHECK_AT(cpfb_comb, rk0, COMB_RK0);
 #endif

@@ -35,15 +35,21 @@
 #define CPFB_AD_PIECES		516
 #define CPFB_PIECES		520
 
-#define COMB_ROW_SIZE		320
+#define COMB_ROW_SIZE		448
 #define COMB_RK_STRIDE		256
-#define COMB_RK			5120
-#define COMB_STREAM		8960
-#define COMB_SUM		9216
-#define COMB_SRC		9472
-#define COMB_DST		9600
-#define COMB_ROUNDS		9728
-#define COMB_DONE		9732
-#define COMB_LIVE		9736
+#define COMB_RK1		7168
+#define COMB_STREAM		11008
+#define COMB_SUM		11264
+#define COMB_BLOCKS		12032
+#define COMB_KEY		12288
+#define COMB_SRC		12416
+#define COMB_DST		12544
+#define COMB_PIECES		12672
+#define COMB_ROUNDS		12736
+#define COMB_LANES		12740
+#define COMB_LIVE		12744
+#define COMB_DONE		12748
+#define COMB_NUMBER		12752
+#define COMB_RK0		12800
 
 #endif /* SC_LAYOUT_H */

@@ -75,7 +75,7 @@ static bool steps_agree(struct sc_selftest *t, struct sc_msg msg, enum sc_direct
 {
 	const struct sc_cipher *cipher = t->aead.cipher;
 	u32 cut = msg.len < cipher->stride ? msg.len : cipher->stride;
-	struct sc_state *st = t->batch.states;
+	struct sc_state *st = &t->batch.state;
 	const struct sc_ops *ops = t->aead.ops;
 	u8 tag[SC_TAG_SIZE];
 
@@ -136,23 +136,23 @@ static const char *try_batch(struct sc_selftest *t, u32 len, u32 growth)
 	unsigned int i;
 	u32 end = 0;
 
-	for (i = 0; i < SC_GROUP_SIZE; end += len, len += i++ % 2 * growth)
+	for (i = 0; i < SC_SELFTEST_JOBS; end += len, len += i++ % 2 * growth)
 		t->jobs[i] = (struct sc_job){
 			.aead = &t->aead,
 			.msg = message(t, i, end, i / 2 % 4 * 16 + i / 8 * 5, len),
 			.tag = t->tags[i],
 			.tag_len = SC_TAG_SIZE,
 		};
-	sc_run_batch(&t->batch, t->jobs, SC_GROUP_SIZE, SC_ENCRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, SC_SELFTEST_JOBS, SC_ENCRYPT, t->pacer);
 
 	t->digest = sc_selftest_digest(t->digest, t->sealed, end);
-	for (i = 0; i < SC_GROUP_SIZE; i++) {
+	for (i = 0; i < SC_SELFTEST_JOBS; i++) {
 		t->digest = sc_selftest_digest(t->digest, t->tags[i], SC_TAG_SIZE);
 		reverse(t, &t->jobs[i].msg);
 	}
-	sc_run_batch(&t->batch, t->jobs, SC_GROUP_SIZE, SC_DECRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, SC_SELFTEST_JOBS, SC_DECRYPT, t->pacer);
 
-	for (i = 0; i < SC_GROUP_SIZE; i++)
+	for (i = 0; i < SC_SELFTEST_JOBS; i++)
 		if (t->jobs[i].err)
 			return "wrong tag in a batch";
 	return memcmp(t->opened, t->plain, end) ? "wrong decryption in a batch" : NULL;

@@ -6,18 +6,19 @@
 #include "batch.h"
 
 #define SC_SELFTEST_SIZE	(SC_SECTION_SIZE + 512)
+#define SC_SELFTEST_JOBS	16
 
 /* Scratch memory.  After a wrong answer, @digest is the answer that was given. */
 struct sc_selftest {
 	struct sc_batch batch;
 	struct sc_aead aead;
-	struct sc_job jobs[SC_GROUP_SIZE];
+	struct sc_job jobs[SC_SELFTEST_JOBS];
 	struct sc_pacer *pacer;
 	u64 digest;
 	u8 plain[SC_SELFTEST_SIZE];
 	u8 sealed[SC_SELFTEST_SIZE];
 	u8 opened[SC_SELFTEST_SIZE];
-	u8 tags[SC_GROUP_SIZE][SC_TAG_SIZE];
+	u8 tags[SC_SELFTEST_JOBS][SC_TAG_SIZE];
 };
 
 /* Tries @cipher in @impl with each key size.  Returns what went wrong, or NULL. */

@@ -25,9 +25,9 @@
 	_scalar		LIVE, 4		/* the live lanes from this lane or group on */
 	_scalar		EXTRA, 5	/* the rounds beyond ten: 0 or 4 */
 	_scalar		ROWS, 6		/* the first row of this group */
-	_scalar		GROUP, 7	/* comb->rk[0] at the first lane of this group */
+	_scalar		GROUP, 7	/* comb->rk1[0] at the first lane of this group */
 	_scalar		KEYS, 8		/* the same, EXTRA round keys further on */
-	_scalar		ROW, 9		/* ROWS, plus the bytes done in this step */
+	_scalar		ROW, 9		/* ROWS, plus the bytes done in this call */
 	_scalar		COUNT, 10	/* the number of the latest piece */
 	_scalar		LAST, 11	/* the number of the last piece to do */
 	/* Copying uses the registers of the loops. */
@@ -89,7 +89,7 @@
 .endm
 
 /*
- * Copies this step's bytes between each live lane's message and its row.
+ * Copies this call's bytes between each live lane's message and its row.
  *
  * In:     COMB, SIZE and DONE.  \table is the offset in the comb of the messages'
  *         addresses, and \at that of the bytes in a row.  \message and \row are
@@ -123,8 +123,8 @@
 
 /* Moves lane \i's keystream and checksum with \op, which is ldr or str. */
 .macro	_move_lane	i, op
-	\op		BLOCK\i\()_q, [GROUP, #COMB_STREAM - COMB_RK + 16*\i]
-	\op		SUM\i\()_q, [GROUP, #COMB_SUM - COMB_RK + 16*\i]
+	\op		BLOCK\i\()_q, [GROUP, #COMB_STREAM - COMB_RK1 + 16*\i]
+	\op		SUM\i\()_q, [GROUP, #COMB_SUM - COMB_RK1 + 16*\i]
 .endm
 
 /* XORs the last round keys into the registers of \bank, which is BLOCK or SUM. */
@@ -239,7 +239,7 @@ SYM_TYPED_FUNC_START(cpfb_decrypt_lanes_\impl)
 	ldr		EXTRA_w, [COMB, #COMB_ROUNDS]
 	sub		EXTRA_w, EXTRA_w, #10
 	mov		ROWS, COMB
-	mov		GROUP, #COMB_RK
+	mov		GROUP, #COMB_RK1
 	add		GROUP, COMB, GROUP
 	movi		TOP.16b, #0
 	mov		WORD_w, #-1

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The arm64 implementations.  _for_each_impl in macros.h assembles their code. */
-#include "../cpfb/cpfb.h"
+#include "../cpfb/comb.h"
 #include "../impl.h"
 #include "../silver/silver.h"
 #include "../steps.h"
@@ -14,7 +14,7 @@ SC_DEFINE_WHOLE(silver, impl)							\
 static const struct silver_ops silver_##impl = {				\
 	.steps = SC_OPS(silver, impl),						\
 };										\
-CPFB_DEFINE_OPS(impl);								\
+CPFB_DEFINE_OPS(impl, .lanes = CPFB_COMB_LANES);				\
 static const struct sc_impl impl_##impl = {					\
 	.name = "ce",								\
 	.label = #impl,								\

@@ -1,75 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Decrypting a group of AES-CPFB messages.
- *
- * Each step is done for all messages before the next step, so that the CPU can
- * overlap their chains of AES rounds.  The bulk of the work goes through a comb.
- */
-#include "../batch.h"
+/* Decrypting a group of AES-CPFB messages: which share a comb, and how each comb starts. */
 #include "comb.h"
 
-_Static_assert(sizeof(struct cpfb_comb) <= SC_BATCH_ROOM, "the comb must fit");
-_Static_assert(CPFB_COMB_LANES >= SC_GROUP_SIZE, "each job needs a lane");
-_Static_assert(CPFB_COMB_STEP_SIZE <= SC_SECTION_SIZE, "a comb's step must fit a section");
+/* Fewer messages than this start sooner one by one. */
+#define MIN_TOGETHER		4
+/* Longer AD is faster through absorb, which fills its vectors from one message. */
+#define MAX_TOGETHER_AD		(6 * CPFB_PIECE_SIZE)
+/* A message that outlasts the others by more bytes is better finished by the serial code. */
+#define MAX_TOGETHER_LEAD	2048
 
-/* A message shorter than this is done before it would be set up in a lane. */
-#define MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)
+/* This is kept in the batch's room. */
+struct work {
+	struct cpfb_comb comb;
+	struct sc_state states[CPFB_COMB_LANES];
+	u32 lengths[SC_BATCH_SIZE];
+	u8 order[SC_BATCH_SIZE];
+};
 
-/* Puts the jobs that deserve a lane in @order, longest first.  Returns their number. */
-static unsigned int choose_lanes(const struct sc_group *g, u8 order[SC_GROUP_SIZE])
+_Static_assert(sizeof(struct work) <= SC_BATCH_ROOM, "the work must fit");
+
+/* Puts the jobs' numbers in @w->order, longest first, so that a comb's lanes end close together. */
+static void sort_jobs(struct work *w, const struct sc_group *g)
 {
-	unsigned int n = 0, i, at;
+	unsigned int n = g->n, i, at;
 
-	for (i = 0; i < g->n; i++) {
+	for (i = 0; i < n; i++) {
 		u32 len = g->jobs[i]->msg.len;
 
-		if (len < MIN_LANE_SIZE)
-			continue;
-		for (at = n++; at && g->jobs[order[at - 1]]->msg.len < len; at--)
-			order[at] = order[at - 1];
-		order[at] = i;
+		for (at = i; at && w->lengths[at - 1] < len; at--) {
+			w->lengths[at] = w->lengths[at - 1];
+			w->order[at] = w->order[at - 1];
+		}
+		w->lengths[at] = len;
+		w->order[at] = i;
 	}
-	return n;
 }
 
-/* Decrypts whole pieces of two or more jobs, and notes in @done how many bytes of each. */
-static void run_comb(const struct sc_group *g, const u8 *order, unsigned int n, u32 *done)
+static bool start_together(const struct work *w, const struct sc_group *g, unsigned int first,
+			   unsigned int n)
 {
-	struct cpfb_comb *comb = (struct cpfb_comb *)g->batch->room;
-	/* Once the longest message is alone, the serial code is faster. */
-	u32 most = g->jobs[order[1]]->msg.len;
-	unsigned int lane;
+	unsigned int i;
 
-	comb->live = 0;
-	for (lane = 0; lane < n; lane++) {
-		unsigned int i = order[lane];
-		const struct sc_msg *msg = &g->jobs[i]->msg;
-		u32 pieces = (lane ? msg->len : most) / CPFB_PIECE_SIZE;
+	if (!cpfb_ops(g->ops)->derive_lanes || n < MIN_TOGETHER ||
+	    w->lengths[first] - w->lengths[first + 1] > MAX_TOGETHER_LEAD)
+		return false;
+	for (i = first; i < first + n; i++)
+		if (g->jobs[w->order[i]]->msg.ad_len > MAX_TOGETHER_AD)
+			return false;
+	return true;
+}
 
-		done[i] = pieces * CPFB_PIECE_SIZE;
-		cpfb_comb_add(comb, cpfb_state(&g->batch->states[i]), msg->src, msg->dst, pieces);
-	}
-	while (comb->live) {
-		sc_pace(g->pacer, comb->live * CPFB_COMB_PIECES * CPFB_PIECE_SIZE);
-		cpfb_comb_step(comb, cpfb_ops(g->ops)->decrypt_lanes);
-	}
-	sc_impl_wipe(g->impl, comb, sizeof(*comb));
+/* Wipes only what combs of at most @lanes lanes have used: the rest would cost as much again. */
+static void wipe_comb(struct cpfb_comb *comb, const struct sc_impl *impl, unsigned int lanes,
+		      bool together)
+{
+	size_t keys = (comb->rounds + 1) * sizeof(struct cpfb_blocks);
+
+	sc_impl_wipe(impl, comb->rows, lanes * sizeof(comb->rows[0]));
+	if (together)
+		sc_impl_wipe(impl, comb->rk0, keys);
+	sc_impl_wipe(impl, comb->rk1, keys);
+	sc_impl_wipe(impl, (u8 *)comb + offsetof(struct cpfb_comb, stream),
+		     offsetof(struct cpfb_comb, key) - offsetof(struct cpfb_comb, stream));
 }
 
 void cpfb_decrypt_batch(const struct sc_group *g)
 {
-	u32 done[SC_GROUP_SIZE] = {};
-	u8 order[SC_GROUP_SIZE];
-	unsigned int lanes = choose_lanes(g, order), i;
+	unsigned int most = cpfb_ops(g->ops)->lanes, used = 0, first, n;
+	struct work *w = (struct work *)g->batch->room;
+	bool together = false;
 
-	for (i = 0; i < g->n; i++)
-		sc_group_start(g, i);
-	for (i = 0; i < g->n; i++)
-		sc_group_absorb(g, i);
-	if (lanes > 1)
-		run_comb(g, order, lanes, done);
-	for (i = 0; i < g->n; i++)
-		sc_group_crypt(g, i, done[i]);
-	for (i = 0; i < g->n; i++)
-		sc_group_finish(g, i);
+	sort_jobs(w, g);
+	w->comb.rounds = g->jobs[0]->aead->key.rounds;
+	for (first = 0; first < g->n; first += n) {
+		n = g->n - first < most ? g->n - first : most;
+		if (start_together(w, g, first, n)) {
+			cpfb_comb_together(&w->comb, g, w->order + first, n);
+			together = true;
+		} else {
+			cpfb_comb_in_steps(&w->comb, w->states, g, w->order + first, n);
+		}
+		if (used < w->comb.lanes)
+			used = w->comb.lanes;
+	}
+	if (used)
+		wipe_comb(&w->comb, g->impl, used, together);
 }

@@ -1,40 +1,84 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The schedule for decrypting several AES-CPFB messages side by side. */
+/* The comb's schedule, and a comb whose messages start and finish one by one. */
 #include "comb.h"
 
-void cpfb_comb_add(struct cpfb_comb *comb, struct cpfb_state *st,
-		   const u8 *src, u8 *dst, u32 pieces)
-{
-	u32 lane = comb->live++, rounds = st->rounds;
-	u32 i;
+_Static_assert(CPFB_COMB_LANES * CPFB_COMB_PIECES * CPFB_PIECE_SIZE <= SC_SECTION_SIZE,
+	       "a call of decrypt_lanes must fit in a section");
 
-	for (i = 0; i <= rounds; i++)
-		memcpy(comb->rk[i][lane], st->rk1[i], SC_BLOCK_SIZE);
-	memcpy(comb->stream[lane], st->stream, SC_BLOCK_SIZE);
-	memcpy(comb->sum[lane], st->sum, SC_BLOCK_SIZE);
-	comb->src[lane] = src;
-	comb->dst[lane] = dst;
-	comb->pieces[lane] = pieces;
-	comb->st[lane] = st;
-	comb->rounds = rounds;
-	comb->done = 0;
+/* Where lanes are filled one by one, a shorter message is done before it would be in one. */
+#define MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)
+
+void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g)
+{
+	u32 live = comb->lanes, done = 0;
+
+	while (live) {
+		u32 last = live - 1, pieces = comb->pieces[last] - done;
+
+		if (!pieces) {
+			memcpy(comb->last_stream.lane[last], comb->stream.lane[last], SC_BLOCK_SIZE);
+			memcpy(comb->last_sum.lane[last], comb->sum.lane[last], SC_BLOCK_SIZE);
+			live--;
+			continue;
+		}
+		if (pieces > CPFB_COMB_PIECES)
+			pieces = CPFB_COMB_PIECES;
+		sc_pace(g->pacer, live * pieces * CPFB_PIECE_SIZE);
+		comb->live = live;
+		comb->done = done;
+		cpfb_ops(g->ops)->decrypt_lanes(comb, pieces);
+		done += pieces;
+	}
 }
 
-void cpfb_comb_step(struct cpfb_comb *comb, cpfb_lanes_t *decrypt_lanes)
+static void fill_lane(struct cpfb_comb *comb, u32 lane, const struct cpfb_state *st,
+		      const struct sc_msg *msg)
 {
-	u32 pieces = comb->pieces[comb->live - 1] - comb->done;
+	u32 rounds = st->rounds, i;
 
-	if (pieces > CPFB_COMB_PIECES)
-		pieces = CPFB_COMB_PIECES;
-	decrypt_lanes(comb, pieces);
-	comb->done += pieces;
+	for (i = 0; i <= rounds; i++)
+		memcpy(comb->rk1[i].lane[lane], st->rk1[i], SC_BLOCK_SIZE);
+	memcpy(comb->stream.lane[lane], st->stream, SC_BLOCK_SIZE);
+	memcpy(comb->sum.lane[lane], st->sum, SC_BLOCK_SIZE);
+	comb->src[lane] = msg->src;
+	comb->dst[lane] = msg->dst;
+	comb->pieces[lane] = msg->len / CPFB_PIECE_SIZE;
+}
 
-	while (comb->live && comb->pieces[comb->live - 1] == comb->done) {
-		u32 lane = --comb->live;
-		struct cpfb_state *st = comb->st[lane];
+static void empty_lane(const struct cpfb_comb *comb, u32 lane, struct cpfb_state *st)
+{
+	memcpy(st->stream, comb->last_stream.lane[lane], SC_BLOCK_SIZE);
+	memcpy(st->sum, comb->last_sum.lane[lane], SC_BLOCK_SIZE);
+	st->pieces = comb->pieces[lane];
+}
 
-		memcpy(st->stream, comb->stream[lane], SC_BLOCK_SIZE);
-		memcpy(st->sum, comb->sum[lane], SC_BLOCK_SIZE);
-		st->pieces = comb->done;
+/* Each step is done for all messages in turn, so that the CPU can overlap their AES rounds. */
+void cpfb_comb_in_steps(struct cpfb_comb *comb, struct sc_state *states,
+			const struct sc_group *g, const u8 *order, unsigned int n)
+{
+	unsigned int lanes = 0, i;
+
+	for (i = 0; i < n; i++)
+		sc_group_start(g, order[i], &states[i]);
+	for (i = 0; i < n; i++)
+		sc_group_absorb(g, order[i], &states[i]);
+
+	while (lanes < n && g->jobs[order[lanes]]->msg.len >= MIN_LANE_SIZE)
+		lanes++;
+	comb->lanes = lanes > 1 ? lanes : 0;
+	if (comb->lanes) {
+		for (i = 0; i < lanes; i++)
+			fill_lane(comb, i, cpfb_state(&states[i]), &g->jobs[order[i]]->msg);
+		/* Once the longest message is alone, the serial code is faster. */
+		comb->pieces[0] = comb->pieces[1];
+		cpfb_comb_run(comb, g);
+		for (i = 0; i < lanes; i++)
+			empty_lane(comb, i, cpfb_state(&states[i]));
 	}
+
+	for (i = 0; i < n; i++)
+		sc_group_crypt(g, order[i], &states[i],
+			       i < comb->lanes ? comb->pieces[i] * CPFB_PIECE_SIZE : 0);
+	for (i = 0; i < n; i++)
+		sc_group_finish(g, order[i], &states[i]);
 }

@@ -3,62 +3,87 @@
  * Decrypting several AES-CPFB messages side by side.
  *
  * This is the comb scheduling of Bogdanov, Lauridsen and Tischhauser.  Each
- * message gets a lane, longest first, and all lanes go in step.  Lanes then
- * end from the last to the first, so the live ones are always the first few,
- * and between two ends a loop made for that many lanes runs without a test.
+ * message gets a lane, longest first, and all lanes advance together.  Lanes then
+ * end from the last to the first, so the live ones are always the first few, and
+ * a loop made for that many lanes need not test each of them.
  */
 #ifndef SC_CPFB_COMB_H
 #define SC_CPFB_COMB_H
 
+#include "../batch.h"
 #include "cpfb.h"
 
 #define CPFB_COMB_LANES		16
-/* The most pieces of each lane in one step, and so the most bytes in all. */
+/* The most pieces of each lane in one call of decrypt_lanes. */
 #define CPFB_COMB_PIECES	24
-#define CPFB_COMB_STEP_SIZE	(CPFB_COMB_LANES * CPFB_COMB_PIECES * CPFB_PIECE_SIZE)
-#define CPFB_COMB_ROW_SIZE	(32 + CPFB_COMB_PIECES * CPFB_PIECE_SIZE)
+#define CPFB_COMB_ROW_SIZE	448
+
+/* One block for each lane, so that one vector load takes those of several lanes. */
+struct cpfb_blocks {
+	u8 lane[CPFB_COMB_LANES][SC_BLOCK_SIZE];
+} __aligned(64);
 
 /**
  * struct cpfb_comb - the messages, with each field of the lanes side by side
- * @rows: a copy of each lane's data for one step
- * @rk: the round keys of E1
- * @stream: the keystream for each lane's next piece
- * @sum: the checksums
+ * @rows: where the assembly keeps each lane's data on its way in and out
+ * @rk1: the round keys of E1, with W already XORed into the first
+ * @stream: the keystream for each live lane's next piece
+ * @sum: the checksum of each live lane
+ * @last_stream: @stream as it was when the lane ended
+ * @last_sum: the same for @sum
+ * @blocks: the input of derive_lanes, and room for other blocks to encrypt
+ * @key: each lane's key, for derive_lanes
  * @src: where each lane's ciphertext starts
  * @dst: where each lane's plaintext starts
+ * @pieces: each lane's length in whole pieces
  * @rounds: AES rounds, the same in all lanes
- * @done: pieces done, the same in all lanes
+ * @lanes: lanes that have a message
  * @live: lanes that have not ended
- * @pieces: each lane's length
- * @st: each lane's own state
+ * @done: pieces done, the same in all live lanes
+ * @number: where the assembly may keep a piece's number
+ * @rk0: the round keys of E0, if the lanes start and finish together
+ *
+ * A vector may reach beyond the live lanes, so the assembly spoils the @stream
+ * and @sum of the others.
  */
 struct cpfb_comb {
 	u8 rows[CPFB_COMB_LANES][CPFB_COMB_ROW_SIZE];
-	u8 rk[SC_AES256_ROUNDS + 1][CPFB_COMB_LANES][SC_BLOCK_SIZE];
-	u8 stream[CPFB_COMB_LANES][SC_BLOCK_SIZE];
-	u8 sum[CPFB_COMB_LANES][SC_BLOCK_SIZE];
+	struct cpfb_blocks rk1[SC_AES256_ROUNDS + 1];
+	struct cpfb_blocks stream;
+	struct cpfb_blocks sum;
+	struct cpfb_blocks last_stream;
+	struct cpfb_blocks last_sum;
+	struct cpfb_blocks blocks;
+	const struct sc_key *key[CPFB_COMB_LANES];
 	const u8 *src[CPFB_COMB_LANES];
 	u8 *dst[CPFB_COMB_LANES];
-	u32 rounds;
-	u32 done;
-	u32 live;
 	u32 pieces[CPFB_COMB_LANES];
-	struct cpfb_state *st[CPFB_COMB_LANES];
-} __aligned(64);
+	u32 rounds;
+	u32 lanes;
+	u32 live;
+	u32 done;
+	u32 number;
+	struct cpfb_blocks rk0[SC_AES256_ROUNDS + 1];
+};
 
 /*
- * Adds the first @pieces whole pieces, at least one, of a message whose AD is
- * done.  @comb->live starts as zero.  Messages come longest first, with keys of
- * one size.
+ * Decrypts all whole pieces in @comb, and sets @last_stream and @last_sum.  The
+ * caller has set @rounds and @lanes, and each lane's @rk1, @stream, @sum, @src,
+ * @dst and @pieces.  No lane is longer than the one before it.
  */
-void cpfb_comb_add(struct cpfb_comb *comb, struct cpfb_state *st,
-		   const u8 *src, u8 *dst, u32 pieces);
+void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g);
 
 /*
- * Decrypts at most CPFB_COMB_STEP_SIZE bytes.  Call it while @comb->live is not
- * zero.  Then each state is ready for the rest of its message, and @comb for
- * new ones, but it still holds secrets.
+ * These two decrypt the @n jobs of @g whose numbers are in @order, longest first,
+ * and leave their tags in the batch.  @n is at most the implementation's number of
+ * lanes.  They leave secrets in @comb.
+ *
+ * The first starts and finishes each message by itself, with one of the @states.
+ * The second does that work in the lanes too, and needs derive_lanes.
  */
-void cpfb_comb_step(struct cpfb_comb *comb, cpfb_lanes_t *decrypt_lanes);
+void cpfb_comb_in_steps(struct cpfb_comb *comb, struct sc_state *states,
+			const struct sc_group *g, const u8 *order, unsigned int n);
+void cpfb_comb_together(struct cpfb_comb *comb, const struct sc_group *g, const u8 *order,
+			unsigned int n);
 
 #endif /* SC_CPFB_COMB_H */

@@ -36,15 +36,31 @@ static inline struct cpfb_state *cpfb_state(struct sc_state *state)
 	return (struct cpfb_state *)state;
 }
 
+struct cpfb_blocks;
 struct cpfb_comb;
 
-/* Decrypts the next @pieces, 1 to CPFB_COMB_PIECES, of every live lane in @comb. */
 typedef void cpfb_lanes_t(struct cpfb_comb *comb, u32 pieces);
+typedef void cpfb_derive_lanes_t(struct cpfb_comb *comb);
+typedef void cpfb_encrypt_lanes_t(const struct cpfb_comb *comb, const struct cpfb_blocks *rk,
+				  struct cpfb_blocks *blocks);
 
-/* Every implementation of AES-CPFB keeps its steps in one of these. */
+/**
+ * struct cpfb_ops - AES-CPFB in one implementation
+ * @steps: the steps
+ * @lanes: the most lanes that its functions take, at most CPFB_COMB_LANES
+ * @decrypt_lanes: decrypts the next @pieces, 1 to CPFB_COMB_PIECES, of every live
+ *	lane.  It may hold plaintext back until it ends the first lane.
+ * @derive_lanes: makes each lane's round keys of E0 and E1, from its key and from
+ *	B(0) in @comb->blocks; may be NULL
+ * @encrypt_lanes: encrypts each lane's block in place, under its round keys in
+ *	@rk; is NULL if and only if @derive_lanes is
+ */
 struct cpfb_ops {
 	struct sc_ops steps;
+	unsigned int lanes;
 	cpfb_lanes_t *decrypt_lanes;
+	cpfb_derive_lanes_t *derive_lanes;
+	cpfb_encrypt_lanes_t *encrypt_lanes;
 };
 
 static inline const struct cpfb_ops *cpfb_ops(const struct sc_ops *steps)
@@ -53,13 +69,14 @@ static inline const struct cpfb_ops *cpfb_ops(const struct sc_ops *steps)
 }
 
 /* Declares the functions of an implementation in assembly, and defines cpfb_IMPL. */
-#define CPFB_DEFINE_OPS(impl)							\
+#define CPFB_DEFINE_OPS(impl, ...)						\
 SC_DECLARE_STEPS(cpfb, impl);							\
 extern cpfb_lanes_t cpfb_decrypt_lanes_##impl;					\
 SC_DEFINE_WHOLE(cpfb, impl)							\
 static const struct cpfb_ops cpfb_##impl = {					\
 	.steps = SC_OPS(cpfb, impl),						\
 	.decrypt_lanes = cpfb_decrypt_lanes_##impl,				\
+	__VA_ARGS__								\
 }
 
 extern const struct cpfb_ops cpfb_generic;

@@ -3,6 +3,7 @@
 #include "../aes/bitslice.h"
 #include "../steps.h"
 #include "comb.h"
+#include "piece.h"
 
 #define PASS_SIZE	(SC_SLOTS * CPFB_PIECE_SIZE)
 
@@ -18,26 +19,6 @@ static void begin_work(struct cpfb_work *w, const u8 rk[][SC_BLOCK_SIZE], u32 ro
 {
 	sc_slice_key(&w->key, rk, rounds);
 	memset(w->in, 0, sizeof(w->in));
-}
-
-static __always_inline struct sc_block load_piece(const u8 *src)
-{
-	return (struct sc_block){ get_unaligned_le64(src), get_unaligned_le32(src + 8) };
-}
-
-static __always_inline void store_piece(u8 *dst, struct sc_block x)
-{
-	put_unaligned_le64(x.lo, dst);
-	put_unaligned_le32(x.hi, dst + 8);
-}
-
-/* The first 12 bytes of @x, then be32(@number). */
-static __always_inline struct sc_block numbered(struct sc_block x, u32 number)
-{
-	u8 be[4];
-
-	put_unaligned_be32(number, be);
-	return (struct sc_block){ x.lo, (u32)x.hi | (u64)get_unaligned_le32(be) << 32 };
 }
 
 /* Copies less than one pass to @w->rest, filled up with zeroes.  Returns its pieces. */
@@ -202,12 +183,12 @@ static void decrypt_some_lanes(struct cpfb_comb *comb, struct cpfb_work *w, u32 
 	w->key.rounds = comb->rounds;
 	for (round = 0; round <= comb->rounds; round++) {
 		for (i = 0; i < n; i++)
-			w->in[i] = sc_load(comb->rk[round][first + i]);
+			w->in[i] = sc_load(comb->rk1[round].lane[first + i]);
 		sc_slice_slot_keys(&w->key, round, w->in);
 	}
 
 	for (i = 0; i < n; i++)
-		w->out[i] = sc_load(comb->stream[first + i]);
+		w->out[i] = sc_load(comb->stream.lane[first + i]);
 	for (piece = comb->done; piece < comb->done + pieces; piece++) {
 		size_t at = (size_t)piece * CPFB_PIECE_SIZE;
 
@@ -218,10 +199,10 @@ static void decrypt_some_lanes(struct cpfb_comb *comb, struct cpfb_work *w, u32 
 		}
 		sc_encrypt_slots(&w->key, w->out, w->in);
 		for (i = 0; i < n; i++)
-			sc_xor_into(comb->sum[first + i], w->out[i]);
+			sc_xor_into(comb->sum.lane[first + i], w->out[i]);
 	}
 	for (i = 0; i < n; i++)
-		sc_store(comb->stream[first + i], w->out[i]);
+		sc_store(comb->stream.lane[first + i], w->out[i]);
 }
 
 static void cpfb_decrypt_lanes_generic(struct cpfb_comb *comb, u32 pieces)
@@ -240,5 +221,6 @@ SC_DEFINE_WHOLE(cpfb, generic)
 
 const struct cpfb_ops cpfb_generic = {
 	.steps = SC_OPS(cpfb, generic),
+	.lanes = CPFB_COMB_LANES,
 	.decrypt_lanes = cpfb_decrypt_lanes_generic,
 };

@@ -1,254 +1,382 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * AES-CPFB decryption of several messages at once: see comb.h.
+ * AES-CPFB decryption of several messages at once: see cpfb/comb.h.
  *
- * Each block of a vector belongs to one lane, with its own round
- * keys.  There is a loop for each quarter of the vectors that fit in registers;
- * lanes that are not live in it compute rubbish that nothing reads.
+ * Each block of a vector belongs to one lane, with its own round keys.  There is
+ * code for each quarter of the vectors; lanes that are not live in it compute
+ * rubbish that nothing reads.
  *
- * The data goes through the comb's rows.  Messages often start at the same
- * offset in a page, and would evict each other from the L1 cache at every piece
- * if they were used where they lie.  Rows also need no pointers, and allow
- * 16-byte loads and stores: plaintext is written 32 bytes behind its ciphertext.
+ * The data goes through the comb's rows.  Messages often start at the same offset
+ * in a page, and would evict each other from the L1 cache at every piece if they
+ * were used where they lie.  Rows also need no pointers, and allow 16-byte loads
+ * and stores: plaintext is written 32 bytes behind its ciphertext.
+ *
+ * The copying is hidden behind the AES rounds.  A message is cut into chunks of 16
+ * pieces, and its row has two halves.  While all lanes decrypt a chunk in one half,
+ * they take turns, one for each piece, to empty and refill the other half.  So the
+ * plaintext is complete only when the longest lane has ended.
  */
 #include "macros.h"
 
-.section .rodata
-	.balign		16
-.Lcounter_on_top:
-	.fill		4, 4, 0x00010203
-.Lone:
-	.fill		4, 4, 1
+	.set		CHUNK_PIECES, 16
+	.set		CHUNK_SIZE, 12 * CHUNK_PIECES
+	.set		HALF_SIZE, COMB_ROW_SIZE / 2
+	.set		INPUT, HALF_SIZE - CHUNK_SIZE	/* where ciphertext starts in a half */
 
 .text
 
 	.set		COMB, %rdi
-	.set		SIZE, %rsi	/* bytes in each lane */
-	.set		OFFSET, %r8	/* of those bytes in each message */
-	.set		GROUP, %r9	/* COMB + 16 * the first lane of this loop */
-	.set		ROWS, %r10	/* that lane's row, plus the bytes done */
-	.set		LIVE, %r11d	/* lanes from there on */
-	.set		IN, 32		/* where ciphertext starts in a row */
+	.set		END, %esi	/* the value of DONE at which this call returns */
+	.set		DONE, %r8d	/* pieces done in each lane */
+	.set		LANE, %r9	/* whose turn it is to copy */
+	.set		LANE_32, %r9d
+	.set		OFFSET, %r10	/* of the current chunk in each message */
+	.set		PIECE, %r11	/* lane 0's row, at the current piece */
+	.set		HALF, %rbx	/* the half of LANE's row that is to be copied */
+	.set		MESSAGE, %rdx	/* the place in the message that is to be copied */
+	.set		SIZE, %rcx	/* bytes to copy */
 
-/* V0..V7 hold the keystream. */
+/* V0..V7 hold the keystream, and the state of AES while they make the next. */
 .macro	_name_registers
 	_name		TMP, 8
-	.set		CTR, V9		/* little-endian, in every word */
-	.set		TOP, V10	/* the same, big-endian */
-	.set		ONE, V11
-	.set		SWAP, V12
-  .if USE_EVEX
+	_name		NUMBER, 9	/* the piece's number, big-endian, in each block's last word */
+  .if FULL_VL == 64
+	.set		VECTORS, 4
+	.set		HELD_SUMS, 4	/* the vectors whose checksums stay in registers */
+	.set		HELD_KEYS, 5	/* the rounds whose keys do */
+	_name		NEXT, 10	/* the input of the next AES */
+	_name_list	SUM, 4, 5, 6, 7
+	_name_list	KEY0, 12, 13, 14, 15
+	_name_list	KEY1, 16, 17, 18, 19
+	_name_list	KEY2, 20, 21, 22, 23
+	_name_list	KEY3, 24, 25, 26, 27
+	_name_list	KEY4, 28, 29, 30, 31
+  .elseif USE_EVEX
+	.set		VECTORS, 8
+	.set		HELD_SUMS, 8
+	.set		HELD_KEYS, 1
+	_name		NEXT, 10
 	_name_list	SUM, 16, 17, 18, 19, 20, 21, 22, 23
-	_name_list	FIRST_KEY, 24, 25, 26, 27, 28, 29, 30, 31
+	_name_list	KEY0, 24, 25, 26, 27, 28, 29, 30, 31
+  .else
+	.set		VECTORS, 8
+	.set		HELD_SUMS, 6
+	.set		HELD_KEYS, 0
+	_name_list	SUM, 10, 11, 12, 13, 14, 15
   .endif
-.endm
-
-/* Copies SIZE bytes, a multiple of 12, from %rdx to %rcx.  Uses %rax and V0. */
-.macro	_copy
-	cmp		$COMB_ROW_SIZE-IN, SIZE
-	jne		.Lshort\@
-	.set		.Lat, 0
-  .rept (COMB_ROW_SIZE-IN) / VL
-	_v		movups, .Lat(%rdx), V0
-	_v		movups, V0, .Lat(%rcx)
-	.set		.Lat, .Lat + VL
-  .endr
-	jmp		.Lcopied\@
-
-.Lshort\@:
-	mov		SIZE, %rax
-	sub		$VL, %rax
-	jb		.Lwords\@
-	/* From the end.  The first vector may overlap the second. */
-.Lvector\@:
-	_v		movups, (%rdx,%rax), V0
-	_v		movups, V0, (%rcx,%rax)
-	sub		$VL, %rax
-	ja		.Lvector\@
-	_v		movups, (%rdx), V0
-	_v		movups, V0, (%rcx)
-	jmp		.Lcopied\@
-.Lwords\@:
-	mov		SIZE, %rax
-.Lword\@:
-	_v		movd, -4(%rdx,%rax), X0
-	_v		movd, X0, -4(%rcx,%rax)
-	sub		$4, %rax
-	jnz		.Lword\@
-.Lcopied\@:
 .endm
 
 /*
- * Copies between each live lane's row, from byte \at on, and its message, whose
- * address is in the comb's \table.  \message and \row are %rdx and %rcx, in the
- * order that gives the direction.  Spoils those, %rax, V0, GROUP and LIVE.
+ * Copies one chunk of lane LANE, or as much of it as the message has, between the
+ * message and HALF.  It is \chunk chunks after the current one, and \in gives the
+ * direction.  Spoils MESSAGE, SIZE, TMP and %rax.
  */
-.macro	_copy_rows	table, at, message, row
-  .if USE_AVX
-	_width		32		/* the fastest for copying, at any width */
+.macro	_copy_chunk	in, chunk
+	lea		\chunk*CHUNK_SIZE(OFFSET), MESSAGE
+	mov		COMB_PIECES(COMB,LANE,4), %eax
+	imul		$12, %rax, SIZE
+	sub		MESSAGE, SIZE
+	jbe		.Lcopied\@			/* also if the offset is negative */
+  .if \in
+	add		COMB_SRC(COMB,LANE,8), MESSAGE
+	.set		FROM, MESSAGE
+	.set		TO, HALF
+  .else
+	add		COMB_DST(COMB,LANE,8), MESSAGE
+	.set		FROM, HALF
+	.set		TO, MESSAGE
   .endif
-	mov		COMB_LIVE(COMB), LIVE
-	mov		COMB, GROUP
-	lea		\at(COMB), \row
-.Lnext_row\@:
-	mov		\table(GROUP), \message
-	add		OFFSET, \message
-	_copy
-	add		$8, GROUP
-	add		$COMB_ROW_SIZE, \row
-	dec		LIVE
-	jnz		.Lnext_row\@
+  .if USE_AVX
+	_width		32
+  .endif
+	cmp		$CHUNK_SIZE, SIZE
+	jae		.Lwhole\@
+
+	/* A part of a chunk is copied from its end.  The first vector may overlap the second. */
+	sub		$VL, SIZE
+	jb		.Lwords\@
+.Lvector\@:
+	_v		movups, (FROM,SIZE), TMP
+	_v		movups, TMP, \in*INPUT(TO,SIZE)
+	sub		$VL, SIZE
+	ja		.Lvector\@
+	_v		movups, (FROM), TMP
+	_v		movups, TMP, \in*INPUT(TO)
+	jmp		.Lcopied\@
+.Lwords\@:
+	add		$VL, SIZE
+.Lword\@:
+	_v		movd, -4(FROM,SIZE), TMP_X
+	_v		movd, TMP_X, \in*INPUT-4(TO,SIZE)
+	sub		$4, SIZE
+	jnz		.Lword\@
+	jmp		.Lcopied\@
+
+.Lwhole\@:
+	.set		.Lat, 0
+  .rept CHUNK_SIZE / VL
+	_v		movups, .Lat(FROM), TMP
+	_v		movups, TMP, \in*INPUT+.Lat(TO)
+	.set		.Lat, .Lat + VL
+  .endr
+.Lcopied\@:
 	_width		FULL_VL
 .endm
 
-.macro	_load_lanes	i
-	_mov		COMB_STREAM+\i*VL(GROUP), V\i
-  .if USE_EVEX
-	_mov		COMB_SUM+\i*VL(GROUP), SUM\i
-	_mov		COMB_RK+\i*VL(GROUP), FIRST_KEY\i
-  .endif
-.endm
-
-.macro	_save_lanes	i
-	_mov		V\i, COMB_STREAM+\i*VL(GROUP)
-  .if USE_EVEX
-	_mov		SUM\i, COMB_SUM+\i*VL(GROUP)
-  .endif
-.endm
-
-/* Deciphers a piece in each lane of V\i, and makes it the input of the next AES. */
-.macro	_decipher	i
-	.set		.Lrow, \i * BLOCKS * COMB_ROW_SIZE
-  .if VL == 16
-	_op_unaligned	pxor, .Lrow+IN(ROWS), V\i, TMP
+/* Points \half at the half of lane 0's row that has the current chunk, or the \other one. */
+.macro	_find_half	half, other
+	lea		HALF_SIZE(COMB), \half
+	test		$CHUNK_PIECES, DONE
+  .if \other
+	cmovnz		COMB, \half
   .else
-	vmovdqu		.Lrow+IN(ROWS), TMP_X
-	vinserti128	$1, .Lrow+COMB_ROW_SIZE+IN(ROWS), TMP_Y, TMP_Y
-    .if VL == 64
-	vinserti32x4	$2, .Lrow+2*COMB_ROW_SIZE+IN(ROWS), TMP, TMP
-	vinserti32x4	$3, .Lrow+3*COMB_ROW_SIZE+IN(ROWS), TMP, TMP
-    .endif
-	_op		pxor, TMP, V\i, V\i
+	cmovz		COMB, \half
   .endif
+.endm
 
-	_v		movdqu, X\i, .Lrow(ROWS)
+/* Does _copy_chunk for every lane from LANE on, which must have a message. */
+.macro	_copy_chunks	in, chunk
+.Llane\@:
+	_copy_chunk	\in, \chunk
+	add		$COMB_ROW_SIZE, HALF
+	inc		LANE_32
+	cmp		COMB_LANES(COMB), LANE_32
+	jb		.Llane\@
+.endm
+
+/* Round \r on the first \n vectors. */
+.macro	_lanes_round	n, r, op=aesenc
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n && \r < HELD_KEYS
+	_op		\op, KEY\r\i, V\i, V\i
+  .elseif \i < \n
+	_op		\op, COMB_RK1+\r*COMB_RK_STRIDE+\i*VL(COMB), V\i, V\i
+  .endif
+.endr
+.endm
+
+/*
+ * Decrypts the piece at PIECE in each lane of V\i, and starts the AES that makes
+ * the next keystream: V\i ends up after round 1.  Spoils TMP and NEXT.
+ */
+.macro	_decrypt_piece	i
+	.set		.Lrow, \i * BLOCKS * COMB_ROW_SIZE
+	_movu		.Lrow+INPUT(PIECE), TMP_X
   .if VL >= 32
-	vextracti128	$1, Y\i, .Lrow+COMB_ROW_SIZE(ROWS)
+	vinserti128	$1, .Lrow+COMB_ROW_SIZE+INPUT(PIECE), TMP_Y, TMP_Y
   .endif
   .if VL == 64
-	vextracti32x4	$2, V\i, .Lrow+2*COMB_ROW_SIZE(ROWS)
-	vextracti32x4	$3, V\i, .Lrow+3*COMB_ROW_SIZE(ROWS)
+	vinserti32x4	$2, .Lrow+2*COMB_ROW_SIZE+INPUT(PIECE), TMP, TMP
+	vinserti32x4	$3, .Lrow+3*COMB_ROW_SIZE+INPUT(PIECE), TMP, TMP
   .endif
 
-	_blend_top	TOP, V\i
   .if USE_EVEX
-	_op		pxor, FIRST_KEY\i, V\i, V\i
+	/* Only the ternary XOR lies between one AES and the next. */
+	vpxord		KEY0\i, NUMBER, NEXT
+	vpternlogd	$0x96, TMP, V\i, NEXT{%k1}
+	vpxord		V\i, TMP, TMP
+    .if HELD_KEYS > 1
+	vaesenc		KEY1\i, NEXT, V\i
+    .else
+	vaesenc		COMB_RK1+COMB_RK_STRIDE+\i*VL(COMB), NEXT, V\i
+    .endif
+	.set		PLAIN, TMP
+	.set		PLAIN_X, TMP_X
+	.set		PLAIN_Y, TMP_Y
   .else
-	_op		pxor, COMB_RK+\i*VL(GROUP), V\i, V\i
+	_op		pxor, TMP, V\i, V\i
+	.set		PLAIN, V\i
+	.set		PLAIN_X, X\i
+	.set		PLAIN_Y, Y\i
   .endif
-.endm
 
-.macro	_lane_round	i, r, op=aesenc
-	_op		\op, COMB_RK+\r*COMB_RK_STRIDE+\i*VL(GROUP), V\i, V\i
-.endm
+	_v		movdqu, PLAIN_X, .Lrow(PIECE)
+  .if VL >= 32
+	vextracti128	$1, PLAIN_Y, .Lrow+COMB_ROW_SIZE(PIECE)
+  .endif
+  .if VL == 64
+	vextracti32x4	$2, PLAIN, .Lrow+2*COMB_ROW_SIZE(PIECE)
+	vextracti32x4	$3, PLAIN, .Lrow+3*COMB_ROW_SIZE(PIECE)
+  .endif
 
-.macro	_sum		i
-  .if USE_EVEX
-	_op		pxor, V\i, SUM\i, SUM\i
-  .else
-	_op		pxor, COMB_SUM+\i*VL(GROUP), V\i, TMP
-	_mov		TMP, COMB_SUM+\i*VL(GROUP)
+  .if !USE_EVEX
+	_blend_top	NUMBER, V\i
+	_op		pxor, COMB_RK1+\i*VL(COMB), V\i, V\i
+	_op		aesenc, COMB_RK1+COMB_RK_STRIDE+\i*VL(COMB), V\i, V\i
   .endif
 .endm
 
 /*
- * Runs \n vectors of lanes over SIZE bytes and jumps to \done, if they cover the
- * live lanes or this is the \last choice.  Otherwise it falls through.
- *
- * In:		GROUP, ROWS, LIVE, CTR, ONE, SWAP; %edx, the number of AES rounds;
- *		%rcx, where ROWS ends
- * Spoils:	ROWS, CTR, TOP, TMP, V0..V7, SUM0..SUM7, FIRST_KEY0..FIRST_KEY7
+ * Does one piece in the first \n vectors and jumps to \done, if they cover the live
+ * lanes.  Otherwise it falls through.
  */
-.macro	_chain		n, last, done
-  .if !\last
-	cmp		$\n*BLOCKS, LIVE
+.macro	_piece_in_lanes	n, done
+  .if \n < VECTORS
+	cmpl		$\n*BLOCKS, COMB_LIVE(COMB)
 	ja		.Lmore\@
   .endif
-	_each		\n, _load_lanes
-	.balign		16
-.Lpiece\@:
-	_op		paddd, ONE, CTR, CTR
-	_op		pshufb, SWAP, CTR, TOP
-	_each		\n, _decipher
-.irp r, 1,2,3,4,5,6,7,8,9
-	_each		\n, _lane_round, \r
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n
+	_decrypt_piece	\i
+  .endif
 .endr
-	cmp		$10, %edx
+.irp r, 2,3,4,5,6,7,8,9
+	_lanes_round	\n, \r
+.endr
+	cmpl		$10, COMB_ROUNDS(COMB)
 	je		.Laes128\@
 .irp r, 10,11,12,13
-	_each		\n, _lane_round, \r
+	_lanes_round	\n, \r
 .endr
-	_each		\n, _lane_round, 14, aesenclast
+	_lanes_round	\n, 14, aesenclast
 	jmp		.Lsum\@
 .Laes128\@:
-	_each		\n, _lane_round, 10, aesenclast
+	_lanes_round	\n, 10, aesenclast
 .Lsum\@:
-	_each		\n, _sum
-	add		$12, ROWS
-	cmp		%rcx, ROWS
-	jb		.Lpiece\@
-	_each		\n, _save_lanes
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < \n && \i < HELD_SUMS
+	_op		pxor, V\i, SUM\i, SUM\i
+  .elseif \i < \n
+	_op		pxor, COMB_SUM+\i*VL(COMB), V\i, TMP
+	_mov		TMP, COMB_SUM+\i*VL(COMB)
+  .endif
+.endr
+  .if \n < VECTORS
 	jmp		\done
+  .endif
 .Lmore\@:
+.endm
+
+/* Loads the keystream, and what else stays in registers from one piece to the next. */
+.macro	_load_lanes
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < VECTORS
+	_mov		COMB_STREAM+\i*VL(COMB), V\i
+  .endif
+  .if \i < HELD_SUMS
+	_mov		COMB_SUM+\i*VL(COMB), SUM\i
+  .endif
+.endr
+.irp r, 0,1,2,3,4
+  .irp i, 0,1,2,3,4,5,6,7
+    .if \r < HELD_KEYS && \i < VECTORS
+	_mov		COMB_RK1+\r*COMB_RK_STRIDE+\i*VL(COMB), KEY\r\i
+    .endif
+  .endr
+.endr
+.endm
+
+.macro	_save_lanes
+.irp i, 0,1,2,3,4,5,6,7
+  .if \i < VECTORS
+	_mov		V\i, COMB_STREAM+\i*VL(COMB)
+  .endif
+  .if \i < HELD_SUMS
+	_mov		SUM\i, COMB_SUM+\i*VL(COMB)
+  .endif
+.endr
 .endm
 
 /*
  * void cpfb_decrypt_lanes_IMPL(struct cpfb_comb *comb, u32 pieces)
  *
- * cpfb_lanes_t says what it requires.  It may spoil any vector register, %k7, and
- * the general registers that the ABI gives a callee.
+ * cpfb_lanes_t says what it requires.  It may spoil any vector register, %k1, %k2,
+ * and the general registers that the ABI gives a callee.
  */
-.macro	_lanes		impl
-SYM_TYPED_FUNC_START(cpfb_decrypt_lanes_\impl)
+.macro	_decrypt_lanes
+	push		HALF
 	_width		FULL_VL
-  .if VL == 64
-	_prepare_blend_top
+  .if USE_EVEX
+	mov		$0x7777, %eax
+	kmovw		%eax, %k1			/* the words of the data */
+	knotw		%k1, %k2			/* the words of the number */
   .endif
-	imul		$12, %esi, %esi
-	imul		$12, COMB_DONE(COMB), %r8d
-	_broadcast	.Lone(%rip), ONE
-	_broadcast	.Lcounter_on_top(%rip), SWAP
-	_copy_rows	COMB_SRC, IN, %rdx, %rcx
+	mov		COMB_DONE(COMB), DONE
+	add		DONE, END
+	mov		DONE, %eax
+	and		$-CHUNK_PIECES, %eax
+	imul		$12, %rax, OFFSET
 
-	mov		COMB_LIVE(COMB), LIVE
-	mov		COMB_ROUNDS(COMB), %edx
-	mov		COMB, GROUP
-	mov		COMB, ROWS
-.Lgroup\@:
-	_broadcast32	COMB_DONE(COMB), CTR
-	lea		(ROWS,SIZE), %rcx
-.irp quarters, 1,2,3,4
-  .if VL == 64
-	_chain		\quarters, (\quarters==4), .Lnext\@
+	test		DONE, DONE
+	jnz		.Lfilled\@
+	xor		LANE_32, LANE_32
+	mov		COMB, HALF
+	_copy_chunks	in=1, chunk=0
+.Lfilled\@:
+	_load_lanes
+
+.Lchunk\@:
+	mov		DONE, LANE_32
+	and		$CHUNK_PIECES-1, LANE_32
+	_find_half	PIECE, other=0
+	imul		$12, LANE, %rax
+	add		%rax, PIECE
+	_find_half	HALF, other=1
+	imul		$COMB_ROW_SIZE, LANE, %rax
+	add		%rax, HALF
+
+	.balign		16
+.Lpiece\@:
+	lea		1(%r8), %eax
+	bswap		%eax
+	mov		%eax, COMB_NUMBER(COMB)
+	cmp		COMB_LANES(COMB), LANE_32
+	jae		.Lno_copy\@
+	_copy_chunk	in=0, chunk=-1
+	_copy_chunk	in=1, chunk=1
+.Lno_copy\@:
+  .if USE_EVEX
+	vpbroadcastd	COMB_NUMBER(COMB), NUMBER{%k2}{z}
   .else
-	_chain		(2*\quarters), (\quarters==4), .Lnext\@
+	_broadcast32	COMB_NUMBER(COMB), NUMBER
   .endif
+.irp quarters, 1,2,3,4
+	_piece_in_lanes	(\quarters*VECTORS/4), .Lnext\@
 .endr
 .Lnext\@:
-  .if VL == 16
-	/* Eight lanes are all that fit: go round again for the others. */
-	add		$8*16, GROUP
-	lea		8*COMB_ROW_SIZE(COMB), ROWS
-	sub		$8, LIVE
-	ja		.Lgroup\@
-  .endif
+	add		$12, PIECE
+	add		$COMB_ROW_SIZE, HALF
+	inc		LANE_32
+	inc		DONE
+	cmp		END, DONE
+	je		.Lend\@
+	cmp		$CHUNK_PIECES, LANE_32
+	jb		.Lpiece\@
+	add		$CHUNK_SIZE, OFFSET
+	jmp		.Lchunk\@
 
-	_copy_rows	COMB_DST, 0, %rcx, %rdx
+.Lend\@:
+	_save_lanes
+	cmp		COMB_PIECES(COMB), DONE
+	jne		.Lreturn\@
+	/* All lanes have ended.  Some have not had their turn in this chunk. */
+	cmp		COMB_LANES(COMB), LANE_32
+	jae		.Llast_chunk\@
+	_copy_chunks	in=0, chunk=-1
+.Llast_chunk\@:
+	dec		DONE
+	xor		LANE_32, LANE_32
+	_find_half	HALF, other=0
+	_copy_chunks	in=0, chunk=0
+.Lreturn\@:
+	pop		HALF
   .if USE_AVX
 	vzeroupper
   .endif
 	RET
-SYM_FUNC_END(cpfb_decrypt_lanes_\impl)
 .endm
 
-	_for_each_impl	_lanes
+	_target		vl=16, avx=0, evex=0
+FUNCTION(cpfb_decrypt_lanes_aesni, _decrypt_lanes)
+
+	_target		vl=16, avx=1, evex=0
+FUNCTION(cpfb_decrypt_lanes_avx, _decrypt_lanes)
+
+	_target		vl=32, avx=1, evex=0
+FUNCTION(cpfb_decrypt_lanes_vaes256, _decrypt_lanes)
+
+	_target		vl=32, avx=1, evex=1
+FUNCTION(cpfb_decrypt_lanes_vaes256_evex, _decrypt_lanes)
+
+	_target		vl=64, avx=1, evex=1
+FUNCTION(cpfb_decrypt_lanes_vaes512, _decrypt_lanes)

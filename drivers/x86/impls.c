@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The x86-64 implementations.  _for_each_impl in macros.h assembles their code. */
+/* The x86-64 implementations.  Each assembly file ends with its functions for all of them. */
 #include "../cpfb/cpfb.h"
 #include "../impl.h"
 #include "../silver/silver.h"
@@ -14,14 +14,18 @@
 /* The fused functions take the AD block by block, so longer AD is left to the steps. */
 #define MAX_FUSED_AD	64
 
-#define DEFINE_IMPL(impl, pairs, ...)						\
+#define DEFINE_IMPL(impl, pairs, nr_lanes, ...)					\
 SC_DECLARE_STEPS(silver, impl);							\
 SC_DEFINE_FUSED_WHOLE(silver, impl, MAX_FUSED_AD)				\
 static const struct silver_ops silver_##impl = {				\
 	.steps = SC_OPS(silver, impl),						\
 	.pair = pairs,								\
 };										\
-CPFB_DEFINE_OPS(impl);								\
+extern cpfb_derive_lanes_t cpfb_derive_lanes_##impl;				\
+extern cpfb_encrypt_lanes_t cpfb_encrypt_lanes_##impl;				\
+CPFB_DEFINE_OPS(impl, .lanes = nr_lanes,					\
+		.derive_lanes = cpfb_derive_lanes_##impl,			\
+		.encrypt_lanes = cpfb_encrypt_lanes_##impl);			\
 static const struct sc_impl impl_##impl = {					\
 	.label = #impl,								\
 	.ciphers = {								\
@@ -38,16 +42,16 @@ static const struct sc_impl impl_##impl = {					\
 #define SSE_HELPERS	.expand_key = sc_expand_key_aesni, .copy = sc_copy_sse, .zero = sc_zero_sse
 #define AVX_HELPERS	.expand_key = sc_expand_key_avx, .copy = sc_copy_avx, .zero = sc_zero_avx
 
-DEFINE_IMPL(aesni, NO_PAIRS, .name = "aesni", .priority = 200, .width = 128,
+DEFINE_IMPL(aesni, NO_PAIRS, 8, .name = "aesni", .priority = 200, .width = 128,
 	    .needs = SC_CPU_AESNI, SSE_HELPERS);
-DEFINE_IMPL(avx, NO_PAIRS, .name = "avx", .priority = 300, .width = 128,
+DEFINE_IMPL(avx, NO_PAIRS, 8, .name = "avx", .priority = 300, .width = 128,
 	    .needs = NEEDS_AVX, AVX_HELPERS);
-DEFINE_IMPL(vaes256, AVX2_PAIRS, .name = "vaes256", .priority = 400, .width = 256,
+DEFINE_IMPL(vaes256, AVX2_PAIRS, 16, .name = "vaes256", .priority = 400, .width = 256,
 	    .needs = NEEDS_VAES, AVX_HELPERS);
-DEFINE_IMPL(vaes256_evex, EVEX_PAIRS, .name = "vaes256", .priority = 500, .width = 256,
+DEFINE_IMPL(vaes256_evex, EVEX_PAIRS, 16, .name = "vaes256", .priority = 500, .width = 256,
 	    .needs = NEEDS_EVEX, AVX_HELPERS);
 /* Where it slows the clock, it ranks above the 128-bit code but below the 256-bit. */
-DEFINE_IMPL(vaes512, EVEX_PAIRS, .name = "vaes512", .priority = 600, .width = 512,
+DEFINE_IMPL(vaes512, EVEX_PAIRS, 16, .name = "vaes512", .priority = 600, .width = 512,
 	    .unwelcome_on = SC_CPU_PREFER_YMM, .unwelcome_priority = 350,
 	    .needs = NEEDS_EVEX, AVX_HELPERS);
 

@@ -54,24 +54,6 @@
 	_width		16
 .endm
 
-/* Expands "\body name" for each implementation in impls.c. */
-.macro	_for_each_impl	body
-	_impl		\body, aesni,		vl=16, avx=0, evex=0
-	_impl		\body, avx,		vl=16, avx=1, evex=0
-	_impl		\body, vaes256,		vl=32, avx=1, evex=0
-	_impl		\body, vaes256_evex,	vl=32, avx=1, evex=1
-	_impl		\body, vaes512,		vl=64, avx=1, evex=1
-.endm
-
-/* Expands "\body \name" for one instruction set.  The body starts at a width of 16. */
-.macro	_impl		body, name, vl, avx, evex
-	.set		FULL_VL, \vl
-	.set		USE_AVX, \avx
-	.set		USE_EVEX, \evex
-	_width		16
-	\body		\name
-.endm
-
 /*
  * Makes the code that follows use vectors of \vl bytes.  It emits no code.  Each
  * file defines _name_registers, which gives the registers that file's names.
@@ -117,19 +99,6 @@
     .endif
   .endr
 	.set		.Lnamed, .Lnamed + 1
-.endr
-.endm
-
-/* Expands "\step i, \args" for each i from 0 to \n - 1.  \n is at most 8. */
-.macro	_each		n, step, args:vararg
-.irp i, 0,1,2,3,4,5,6,7
-  .if \i < \n
-    .ifb \args
-	\step		\i
-    .else
-	\step		\i, \args
-    .endif
-  .endif
 .endr
 .endm
 

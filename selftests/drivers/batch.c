@@ -25,7 +25,7 @@ static struct sc_job make_job(const struct subject *s, struct member *m, const s
 		v->params.key = twin->vector->params.key;
 		ref_encrypt(&v->params, v->plain, (u8 *)v->sealed, v->len, (u8 *)v->sealed + v->len);
 	} else {
-		v = vector_for(s, random_below(2) * random_below(70), random_below(longest + 1));
+		v = vector_for(s, random_below(2) * random_below(75), random_below(longest + 1));
 	}
 	m->vector = v;
 	m->spoiling = random_below(8) ? GOOD : 1 + random_below(3);

@@ -4,34 +4,39 @@
 
 #include "trial.h"
 
-/* Lane @i has pieces[i] in the comb, and then @rest bytes or fewer on its own. */
+/* Message @i has pieces[i] whole pieces, and then @rest bytes or fewer. */
 static bool comb_case(const struct subject *s, const u32 *pieces, unsigned int n, u32 rest)
 {
 	static struct stage stages[CPFB_COMB_LANES];
-	static struct guarded comb;
+	static struct guarded memory;
 	struct vector *vectors[CPFB_COMB_LANES];
-	struct lane lanes[CPFB_COMB_LANES];
+	struct sc_aead aeads[CPFB_COMB_LANES];
+	struct sc_job jobs[CPFB_COMB_LANES];
+	u32 longest_ad = random_below(80);
+	bool in_steps = !random_below(4), ok;
+	struct sc_batch *batch;
 	unsigned int i;
-	bool ok;
 
-	/* Half the time, what the last messages left in the comb stays there. */
-	if (!comb.data || random_below(2))
-		memset(guard_place(&comb, random_below(2) ? AT_END : AT_START, NULL,
-				   sizeof(struct cpfb_comb)), 0, sizeof(struct cpfb_comb));
+	/* Half the time, what the last messages left in the batch stays there. */
+	if (!memory.data || random_below(2))
+		guard_place(&memory, random_below(2) ? AT_END : AT_START, NULL, sizeof(*batch));
+	batch = (void *)memory.data;
 	for (i = 0; i < n; i++) {
-		struct stage *g = &stages[i];
+		struct vector *v = vector_for(s, random_below(longest_ad + 1),
+					      pieces[i] * CPFB_PIECE_SIZE + random_below(rest + 1));
 
-		vectors[i] = vector_for(s, random_below(30),
-					pieces[i] * CPFB_PIECE_SIZE + random_below(rest + 1));
-		stage_set(g, s, vectors[i], SC_DECRYPT, random_trial(0));
-		lanes[i] = (struct lane){ (void *)g->key.data, &g->msg, g->tag.data, pieces[i] };
+		vectors[i] = v;
+		stage_set(&stages[i], s, v, SC_DECRYPT, random_trial(0));
+		sc_set_key(&aeads[i], s->cipher, s->impl, v->params.key, v->params.key_len);
+		jobs[i] = (struct sc_job){ &aeads[i], stages[i].msg };
 	}
 
-	describe("%s %s comb: %u lanes, of %u to %u pieces", s->impl->label, s->variant->name, n,
-		 pieces[0], pieces[n - 1]);
-	comb_decrypt(s, (void *)comb.data, lanes, n);
-	ok = guard_intact(&comb) || fail("a write outside the comb");
+	describe("%s %s comb%s: %u lanes, of %u to %u pieces", s->impl->label, s->variant->name,
+		 in_steps ? " in steps" : "", n, pieces[0], pieces[n - 1]);
+	decrypt_group(s, batch, jobs, n, in_steps);
+	ok = guard_intact(&memory) || fail("a write outside the batch");
 	for (i = 0; i < n; i++) {
+		memcpy(stages[i].tag.data, batch->tags[i], SC_TAG_SIZE);
 		if (ok && !stage_is_right(&stages[i], vectors[i], SC_DECRYPT)) {
 			describe("that is lane %u, of %u pieces", i, pieces[i]);
 			ok = fail(stages[i].dst.len ? "out of place" : "in place");
@@ -49,7 +54,7 @@ static bool falling_case(const struct subject *s, unsigned int n, u32 longest, u
 	for (unsigned int i = 1; i < n; i++) {
 		u32 drop = random_below(gap + 1);
 
-		pieces[i] = drop < pieces[i - 1] ? pieces[i - 1] - drop : 1;
+		pieces[i] = drop < pieces[i - 1] ? pieces[i - 1] - drop : 0;
 	}
 	return comb_case(s, pieces, n, rest);
 }
@@ -58,12 +63,12 @@ bool test_comb(const struct subject *s)
 {
 	for (unsigned int n = 1; n <= CPFB_COMB_LANES; n++) {
 		/* With no rest, a lane's last piece can lie against the guard page. */
-		for (u32 pieces = 1; pieces <= 2 * CPFB_COMB_PIECES + 1; pieces++)
+		for (u32 pieces = 0; pieces <= 2 * CPFB_COMB_PIECES + 1; pieces++)
 			if (!falling_case(s, n, pieces, 0, 0) ||
-			    !falling_case(s, n, 2 * pieces, 2 * pieces / n + 1, pieces % 2 * 40))
+			    !falling_case(s, n, 2 * pieces, 2 * pieces / n + 1, pieces % 2 * 11))
 				return false;
 		if (!falling_case(s, n, 256 + 3 * n, 5, 11))
 			return false;
 	}
-	return falling_case(s, 3, 65536 + 30, 10, 11);
+	return falling_case(s, 4, 65536 + 30, 10, 11);
 }

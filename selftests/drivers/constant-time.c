@@ -35,25 +35,25 @@ static bool leaks(const struct subject *s)
 /* Every number of lanes, with lanes that end one by one. */
 static bool comb_leaks(const struct subject *s)
 {
-	static u8 raw[32], nonce[12], text[CPFB_COMB_LANES][MAX_LEN], tag[SC_TAG_SIZE];
+	static u8 raw[32], nonce[16], text[CPFB_COMB_LANES][MAX_LEN];
 	unsigned int errors = VALGRIND_COUNT_ERRORS;
-	struct sc_msg msgs[CPFB_COMB_LANES];
-	struct lane lanes[CPFB_COMB_LANES];
-	static struct cpfb_comb comb;
-	struct sc_key key;
+	struct sc_job jobs[CPFB_COMB_LANES];
+	static struct sc_batch batch;
+	struct sc_aead aead;
 
 	VALGRIND_MAKE_MEM_UNDEFINED(raw, sizeof(raw));
 	VALGRIND_MAKE_MEM_UNDEFINED(text, sizeof(text));
-	s->impl->expand_key(&key, raw, s->variant->key_len);
-	for (u32 gap = 0; gap <= 2 * CPFB_COMB_PIECES; gap++) {
-		u32 len = MAX_LEN, n;
+	sc_set_key(&aead, s->cipher, s->impl, raw, s->variant->key_len);
+	/* An odd gap gives the messages rests of every length. */
+	for (u32 gap = 0; gap <= MAX_LEN; gap += 1 + gap / 2) {
+		u32 len = MAX_LEN;
 
-		for (n = 0; n < CPFB_COMB_LANES && len >= CPFB_PIECE_SIZE; n++) {
-			msgs[n] = (struct sc_msg){ .nonce = nonce, .nonce_len = sizeof(nonce),
-						   .src = text[n], .dst = text[n], .len = len };
-			lanes[n] = (struct lane){ &key, &msgs[n], tag, len / CPFB_PIECE_SIZE };
-			len -= len < gap * CPFB_PIECE_SIZE ? len : gap * CPFB_PIECE_SIZE;
-			comb_decrypt(s, &comb, lanes, n + 1);
+		for (u32 n = 0; n < CPFB_COMB_LANES; n++) {
+			jobs[n] = (struct sc_job){ &aead, { nonce, raw, text[n], text[n],
+							    nonce_size(s, n), 2 * n, len } };
+			len -= len < gap ? len : gap;
+			decrypt_group(s, &batch, jobs, n + 1, false);
+			decrypt_group(s, &batch, jobs, n + 1, true);
 		}
 	}
 	return errors != VALGRIND_COUNT_ERRORS;

@@ -25,31 +25,17 @@ struct subject subject_of(const struct sc_impl *impl, const struct variant *vari
 	return (struct subject){ cipher, impl, sc_impl_ops(impl, cipher), variant, cipher->stride };
 }
 
-void comb_decrypt(const struct subject *s, struct cpfb_comb *comb, const struct lane *lanes,
-		  unsigned int n)
+void decrypt_group(const struct subject *s, struct sc_batch *batch, struct sc_job *jobs,
+		   unsigned int n, bool in_steps)
 {
-	struct sc_state st[CPFB_COMB_LANES];
-	unsigned int i;
+	struct cpfb_ops ops = *cpfb_ops(s->ops);
+	struct sc_group group = { batch, s->cipher, s->impl, &ops.steps, NULL, SC_DECRYPT, n };
 
-	for (i = 0; i < n; i++) {
-		const struct sc_msg *msg = lanes[i].msg;
-
-		s->ops->start(&st[i], lanes[i].key, msg);
-		if (msg->ad_len)
-			s->ops->absorb(&st[i], msg->ad, msg->ad_len);
-		cpfb_comb_add(comb, cpfb_state(&st[i]), msg->src, msg->dst, lanes[i].pieces);
-	}
-	while (comb->live)
-		cpfb_comb_step(comb, cpfb_ops(s->ops)->decrypt_lanes);
-	for (i = 0; i < n; i++) {
-		const struct sc_msg *msg = lanes[i].msg;
-		u32 at = lanes[i].pieces * CPFB_PIECE_SIZE;
-
-		if (at < msg->len)
-			s->ops->crypt[SC_DECRYPT](&st[i], msg->src + at, msg->dst + at,
-						  msg->len - at);
-		s->ops->finish(&st[i], lanes[i].tag);
-	}
+	if (in_steps)
+		ops.derive_lanes = NULL;
+	for (unsigned int i = 0; i < n; i++)
+		group.jobs[i] = &jobs[i];
+	cpfb_decrypt_batch(&group);
 }
 
 bool impl_is_wanted(const struct sc_impl *impl)

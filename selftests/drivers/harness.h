@@ -37,17 +37,12 @@ static inline bool has_comb(const struct subject *s)
 	return s->cipher == &cpfb_cipher;
 }
 
-/* A message for the comb, which gets its first @pieces. */
-struct lane {
-	const struct sc_key *key;
-	const struct sc_msg *msg;
-	u8 *tag;
-	u32 pieces;
-};
-
-/* Decrypts @n whole messages.  @comb and the order of @lanes are as cpfb_comb_add() wants. */
-void comb_decrypt(const struct subject *s, struct cpfb_comb *comb, const struct lane *lanes,
-		  unsigned int n);
+/*
+ * Decrypts @n AES-CPFB jobs as a group, and leaves their tags uncompared in @batch.
+ * With @in_steps, no comb starts its messages together.
+ */
+void decrypt_group(const struct subject *s, struct sc_batch *batch, struct sc_job *jobs,
+		   unsigned int n, bool in_steps);
 
 /* False for what this build adds nothing to: without VAES there is nothing to lower. */
 bool impl_is_wanted(const struct sc_impl *impl);
