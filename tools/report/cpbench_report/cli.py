@@ -156,10 +156,7 @@ def lacking(error: ModuleNotFoundError) -> str:
         remedy = "install the packages python3-matplotlib and python3-scipy"
     else:
         remedy = f"run `{sys.executable} -m pip install matplotlib scipy`"
-    return (
-        f"{sys.executable} has no module {error.name}; {remedy}, "
-        "or run tools/report/cpbench-report in a clone, which fetches what it needs"
-    )
+    return f"{sys.executable} has no module {error.name}; {remedy}"
 
 
 def run(argv: list[str]) -> int:

@@ -195,14 +195,18 @@ def parameters(series: Series) -> Series:
     return series._replace(direction="", threads=1)
 
 
-def label(name: str, series: Series, *, key: bool, ad: bool, rekey: bool, file: str = "") -> str:
+def label(
+    name: str, series: Series, *, key: bool, ad: bool, rekey: bool, via: str = "", file: str = ""
+) -> str:
     """The name, the parameters that are asked for, and those that are never left unsaid."""
     words = (
         (key, f"{8 * series.key_size}-bit key"),
         (ad, f"{series.ad} B AD"),
         (rekey and series.rekey, "rekeyed"),
-        (series.batch > 1, f"batch of {series.batch}"),
+        (series.burst, f"burst of {series.batch}"),
+        (series.batch > 1 and not series.burst, f"batch of {series.batch}"),
         (series.threads > 1, f"{series.threads} threads"),
+        (bool(via), via),
         (bool(file), file),
     )
     extra = ", ".join(word for wanted, word in words if wanted)
@@ -228,16 +232,20 @@ def candidates(results: list[Result], look: Look) -> list[Candidate]:
     ad = len({r.series.ad for r in results if r.series.layout == LINEAR}) > 1
     rekey = len({r.series.rekey for r in results}) > 1
     names = driver_names(results, look)
+    several_vias = len({r.series.via for r in results}) > 1
     found = []
     for driver, twins in split(results, lambda r: r.series.driver).items():
         own_ad = len({r.series.ad for r in twins}) > 1
         key = len({r.series.key_size for r in twins}) > 1
         files = len({r.file for r in twins}) > 1
+        vias = len({r.series.via for r in twins} - {"native"}) > 1
         for own in split(twins, lambda r: (r.file, parameters(r.series))).values():
             own.sort(key=lambda r: (r.series.threads, r.size))
+            series = own[0].series
+            via = "bare call" if series.via == "native" and several_vias else series.via * vias
             file = look.name(own[0].file.name) if files else ""
             text = label(
-                names[driver], own[0].series, key=key, ad=ad or own_ad, rekey=rekey, file=file
+                names[driver], series, key=key, ad=ad or own_ad, rekey=rekey, via=via, file=file
             )
             found.append(Candidate(text, own))
     # Keep an algorithm's drivers together.

@@ -40,6 +40,7 @@ def read_series(value: Value) -> Series:
         threads=value["threads"].optional(Value.count) or 1,
         batch=value["batch"].optional(Value.count) or 1,
         layout=value["layout"].optional(lambda layout: layout.one_of(LAYOUTS)) or LINEAR,
+        burst=value["burst"].flag(),
     )
 
 
@@ -160,6 +161,7 @@ def read_file(raw: Any, name: str) -> ResultFile | BulkFile:
         floors=read_floors(top["floors"]),
         low_floors=read_floors(top["floors"]["low"]),
         warnings=read_warnings(top),
+        gcm_caveats=[caveat.text() for caveat in top["gcm_caveats"].elements()],
     )
     seen = set()
     for value in top["results"].elements():

@@ -15,7 +15,9 @@ VIAS = {
     "kernel": "In the kernel",
     "afalg": "Through AF_ALG",
     "native": "In user space",
+    "library": "In user space",
     "openssl": "In user space",
+    "plugin": "In user space",
 }
 LINEAR = "linear"
 LAYOUTS = {
@@ -38,6 +40,7 @@ class Series(NamedTuple):
     threads: int = 1
     batch: int = 1
     layout: str = LINEAR
+    burst: bool = False  # the batch went through the driver's own queue
 
 
 class Fit(NamedTuple):
@@ -75,6 +78,7 @@ class ResultFile:
     floors: Floors
     low_floors: Floors
     warnings: list[str]
+    gcm_caveats: list[str]  # why the GCM of user space is slower than GCM can be here
     results: list["Result"] = field(default_factory=list, repr=False)
     fits: dict[Series, Fit] = field(default_factory=dict, repr=False)
 

@@ -21,6 +21,8 @@ examples:
       LaTeX tables for two machines, with the figures beside them as PDF
   cpbench-report bench.json --via kernel --best --designers -o speed.svg
       one plot: each cipher's fastest driver, and the designers' figures
+  cpbench-report bench.json --via kernel --plot ratios --width 3.4 -o ratios.pdf
+      each cipher's time over that of the fastest GCM, for one column of a paper
   cpbench-report run*.json --pool --low --best --label silver=Silver --bare -o paper/speed.tex
       several runs as one, with their spread, ready for \\input
   cpbench-report bench.json --plot distributions --size 1500 -o spread.pdf
@@ -135,7 +137,7 @@ def report_parser() -> argparse.ArgumentParser:
     )
     add(
         "--plot",
-        choices=("sizes", "distributions", "scaling"),
+        choices=("sizes", "ratios", "distributions", "scaling"),
         default="sizes",
         help="what an .svg or .pdf shows (default: sizes)",
     )

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The three plots: cost against size, the spread of the samples, and scaling over cores."""
+"""The plots: cost and the ratio to GCM against size, the samples' spread, and scaling."""
 
 import math
 import re
@@ -11,11 +11,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, NullLocator
 
+from . import gcm
 from .designers import SIZES, Published
 from .document import per_byte, size_text
-from .groups import Group
-from .model import Result, chunks, split
-from .sheet import CHARACTER, COLOURS, DOTTED, GREY, Strip, line_style, plain_log_ticks, shorten
+from .groups import MAX_LINES, Group
+from .model import Result, chunks
+from .sheet import CHARACTER, DOTTED, GREY, Strip, plain_log_ticks, shorten
+from .styles import colour, line_styles
 
 HEIGHT = 2.3
 BOX_HEIGHT = 0.19
@@ -23,13 +25,14 @@ MAX_BOXES = 36
 MAX_DOTS = 64
 MAX_STRAY = 2  # times the median
 CPFB_BLOCK = 12
+GCM_LINE: dict[str, Any] = {"color": colour("gcm(aes)"), "linewidth": 1}
+FLOOR_MARGIN = 0.4  # inches
 CLOSE = 1.1  # the ratio of two sizes that a plot cannot hold apart
 
 
-def published_style(group: Group, published: Published) -> dict[str, Any]:
-    """Hollow and dashed, in the colour of the same cipher if that has only one."""
-    same = [i for i, c in enumerate(group.candidates) if c.series.alg in published.algs]
-    style = line_style(same[0]) if len(same) == 1 else {"color": GREY}
+def published_style(published: Published) -> dict[str, Any]:
+    """Hollow and dashed, in the colour of the same cipher."""
+    style = {"color": colour(published.algs[0]), "markeredgewidth": 0.6}
     style["marker"] = "o" if "silver" in published.algs else "s"
     dashes = (0, (1.5, 1.5)) if published.generic else (0, (4, 2))
     return style | {"mfc": "white", "markersize": 3.2, "linestyle": dashes, "linewidth": 0.8}
@@ -41,27 +44,31 @@ def latency_floor(group: Group, direction: str) -> float | None:
     return latency / CPFB_BLOCK if serial and latency else None
 
 
-def draw_floors(ax: Axes, group: Group, direction: str) -> None:
-    """Label T at the left, where the curves are high. L lies among them, and seeks room."""
-    line: dict[str, Any] = {"color": GREY, "zorder": 1, **DOTTED}
-    text: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "size": 6.5, "color": GREY}
-    low, high = ax.get_ylim()
-    text_height = (high / low) ** 0.05
-    labels: dict[float, list[str]] = {}
-    for width, floor in sorted(group.floors.throughput.items(), key=lambda f: -f[1]):
-        ax.axhline(floor, **line)
-        y = next((y for y in labels if y / floor < text_height), floor)
-        labels.setdefault(y, []).append(width)
-    for y, widths in labels.items():
-        ax.text(0.015, y, f"Floor T, {' and '.join(sorted(widths))} bits", va="bottom", **text)
-    if latency := latency_floor(group, direction):
-        ax.axhline(latency, **line)
-        y = latency / text_height**0.3
-        curves = [list(c.curve(direction).values()) for c in group.candidates]
-        ends = [group.cost(curve[-1]) for curve in curves if curve]
-        taken = any(y / text_height**2 < cpb < y for cpb in ends)
-        x, side = (0.015, "left") if taken else (0.985, "right")
-        ax.text(x, y, f"Floor L/{CPFB_BLOCK}", va="top", ha=side, **text)
+def draw_floors(group: Group, axes: list[Axes]) -> None:
+    """The labels stand in the right margin, where no curve can cross them at any width."""
+    floors = {f"T {width}": floor for width, floor in group.floors.throughput.items()}
+    for ax, direction in zip(axes, group.directions, strict=True):
+        # Only decryption has this floor, and its plot is the last.
+        if latency := latency_floor(group, direction):
+            floors[f"L/{CPFB_BLOCK}"] = latency
+        for floor in floors.values():
+            ax.axhline(floor, color=GREY, zorder=1, **DOTTED)
+    last = axes[-1]
+    low, high = last.get_ylim()
+    text_height, y = (high / low) ** 0.05, 0.0
+    for label, floor in sorted(floors.items(), key=lambda item: item[1]):
+        y = max(floor, y * text_height)
+        last.annotate(
+            label,
+            (1, y),
+            (3, 0),
+            xycoords=last.get_yaxis_transform(),
+            textcoords="offset points",
+            annotation_clip=False,
+            va="center",
+            size=6.5,
+            color=GREY,
+        )
 
 
 def size_ticks(ax: Axes, sizes: list[int], most: int) -> None:
@@ -101,34 +108,37 @@ def draw_curve(ax: Axes, cpb: dict[int, float], style: dict[str, Any]) -> None:
         markers.set(linestyle="none", markersize=0.55 * style["markersize"])
 
 
+def size_axis(ax: Axes, sizes: list[int], group: Group) -> None:
+    ax.set(autoscale_on=False, xscale="log", yscale="log", xlabel="Message size (bytes)")
+    ax.set_xlim(sizes[0] / 1.4, sizes[-1] * 1.4)
+    size_ticks(ax, sizes, max(3, int(2.3 * group.look.width) // len(group.directions)))
+
+
 def draw_sizes(group: Group, published: list[Published], axes: list[Axes]) -> None:
     sizes = sorted({*group.sizes, *(SIZES if published else ())})
     costs = list(group.floors.throughput.values())
     for ax, direction in zip(axes, group.directions, strict=True):
-        ax.set(autoscale_on=False, xscale="log", yscale="log", xlabel="Message size (bytes)")
-        ax.set_xlim(sizes[0] / 1.4, sizes[-1] * 1.4)
-        size_ticks(ax, sizes, max(3, int(2.3 * group.look.width) // len(axes)))
-        for i, candidate in enumerate(group.candidates):
+        size_axis(ax, sizes, group)
+        for candidate, style in zip(group.candidates, line_styles(group), strict=True):
             curve = candidate.curve(direction)
             cpb = {size: group.cost(r) for size, r in curve.items()}
-            draw_curve(ax, cpb, line_style(i))
+            draw_curve(ax, cpb, style)
             if bars := [(r.size, *ends) for r in curve.values() if (ends := group.interval(r))]:
                 x, low, high = zip(*bars, strict=True)
-                ax.vlines(x, low, high, colors=line_style(i)["color"], linewidth=0.7)
+                ax.vlines(x, low, high, colors=style["color"], linewidth=0.7)
             costs += cpb.values()
         for figures in published:
             cpb = figures.cpb(direction)
-            draw_curve(ax, cpb, published_style(group, figures) | {"zorder": 1.5})
+            draw_curve(ax, cpb, published_style(figures) | {"zorder": 1.5})
             costs += cpb.values()
         costs += filter(None, [latency_floor(group, direction)])
     axes[0].set(ylim=(min(costs) / 1.3, max(costs) * 1.3), ylabel=per_byte(group.unit))
     plain_log_ticks(axes[0].yaxis)
-    for ax, direction in zip(axes, group.directions, strict=True):
-        draw_floors(ax, group, direction)
+    draw_floors(group, axes)
 
 
 def line_legend(group: Group) -> dict[str, dict[str, Any]]:
-    return {c.label: line_style(i) for i, c in enumerate(group.candidates)}
+    return {c.label: style for c, style in zip(group.candidates, line_styles(group), strict=True)}
 
 
 def size_strips(group: Group, designers: bool) -> list[Strip]:
@@ -137,40 +147,67 @@ def size_strips(group: Group, designers: bool) -> list[Strip]:
     for panel in replace(group, candidates=sized).panels() if sized else []:
         published = panel.published() if designers else []
         legend = line_legend(panel)
-        legend |= {p.label: published_style(panel, p) for p in published}
+        legend |= {p.label: published_style(p) for p in published}
+        if panel.floors.throughput or latency_floor(panel, panel.directions[-1]):
+            legend["Floors"] = DOTTED | {"color": GREY}
         titles = [direction.capitalize() for direction in panel.directions]
-        strips.append(Strip(panel, titles, HEIGHT, partial(draw_sizes, panel, published), legend))
+        draw = partial(draw_sizes, panel, published)
+        strips.append(Strip(panel, titles, HEIGHT, draw, legend, right=FLOOR_MARGIN))
     return strips
 
 
-def draw_box(ax: Axes, row: int, values: Any, limits: Any, colour: str) -> None:
+def draw_ratios(group: Group, axes: list[Axes]) -> None:
+    values = [1.0]
+    for ax, direction in zip(axes, group.directions, strict=True):
+        size_axis(ax, group.sizes, group)
+        for candidate, style in zip(group.candidates, line_styles(group), strict=True):
+            curve = {size: r.value for size, r in gcm.ratios(group, candidate, direction).items()}
+            draw_curve(ax, curve, style)
+            values += curve.values()
+        ax.axhline(1, zorder=1, **GCM_LINE)
+    axes[0].set(ylim=(min(values) / 1.2, max(values) * 1.2), ylabel="Time over GCM's")
+    plain_log_ticks(axes[0].yaxis)
+
+
+def ratio_strips(group: Group) -> list[Strip]:
+    """Each cipher's fastest driver, against the fastest GCM at each size."""
+    strips = []
+    for some in chunks(gcm.challengers(group.fastest()), MAX_LINES):
+        panel = replace(group, candidates=some)
+        legend = line_legend(panel)
+        legend |= {f"GCM: {gcm.name(group, rival)}": GCM_LINE for rival in gcm.opponents(panel)}
+        titles = [direction.capitalize() for direction in panel.directions]
+        draw = partial(draw_ratios, panel)
+        strips.append(Strip(panel, titles, HEIGHT, draw, legend, note=" ".join(gcm.notes(panel))))
+    return strips
+
+
+def draw_box(ax: Axes, row: int, values: Any, limits: Any, ink: str) -> None:
     """Quartiles as a box, the 5th and 95th percentiles as whiskers, samples as dots."""
     for beyond, limit, marker in zip((np.less, np.greater), limits, "<>", strict=True):
         if beyond(values, limit).any():
-            ax.plot(limit, row, marker, color=colour, markersize=3, markeredgewidth=0)
+            ax.plot(limit, row, marker, color=ink, markersize=3, markeredgewidth=0)
     p5, p25, median, p75, p95 = np.percentile(values, [5, 25, 50, 75, 95]).clip(*limits)
     ranks = np.linspace(0, len(values) - 1, min(len(values), MAX_DOTS)).round().astype(int)
     dots = np.sort(values)[ranks].clip(*limits)
     jitter = np.random.default_rng(row).uniform(-0.25, 0.25, len(dots))
-    ax.plot(dots, row + jitter, ".", color=colour, markersize=2.6, markeredgewidth=0, alpha=0.55)
+    ax.plot(dots, row + jitter, ".", color=ink, markersize=2.6, markeredgewidth=0, alpha=0.55)
     # One path, broken at each NaN: whisker, box, whisker, median.
     x = [p5, p25, np.nan, p25, p75, p75, p25, p25, np.nan, p75, p95, np.nan, median, median]
     y = np.array([0, 0, 0, 1, 1, -1, -1, 1, 0, 0, 0, 0, -1, 1]) * 0.33
-    ax.plot(x, row + y, color=colour, linewidth=0.7)
+    ax.plot(x, row + y, color=ink, linewidth=0.7)
 
 
-def draw_distributions(
-    unit: str, algs: dict[str, int], rows: list[tuple[str, Result]], axes: list[Axes]
-) -> None:
+def draw_distributions(unit: str, rows: list[tuple[str, Result]], axes: list[Axes]) -> None:
     absolute, relative = axes
     absolute.set(xscale="log", xlabel=per_byte(unit))
     relative.set_xscale("symlog", linthresh=1, linscale=0.6)
     reach = np.array([1 / MAX_STRAY, MAX_STRAY])
     for row, (_, result) in enumerate(rows):
-        colour = COLOURS[algs[result.series.alg] % len(COLOURS)]
+        own = colour(result.series.alg)
         samples = np.array(result.samples)
-        draw_box(absolute, row, samples, result.cpb * reach, colour)
-        draw_box(relative, row, 100 * (samples / result.cpb - 1), 100 * (reach - 1), colour)
+        draw_box(absolute, row, samples, result.cpb * reach, own)
+        draw_box(relative, row, 100 * (samples / result.cpb - 1), 100 * (reach - 1), own)
     absolute.set_yticks(range(len(rows)), [shorten(label) for label, _ in rows])
     absolute.set_ylim(len(rows) - 0.4, -0.6)
     plain_log_ticks(absolute.xaxis)
@@ -182,7 +219,6 @@ def draw_distributions(
 
 def distribution_strips(group: Group, size: int) -> list[Strip]:
     strips = []
-    algs = {alg: i for i, alg in enumerate(split(group.candidates, lambda c: c.series.alg))}
     for direction in group.directions:
         subject = group.part(f"{direction}, {size_text(size)}", group.candidates)
         found = [(c.label, c.curve(direction).get(size)) for c in group.candidates]
@@ -193,7 +229,7 @@ def distribution_strips(group: Group, size: int) -> list[Strip]:
                     subject,
                     titles=["Cost", "Spread"],
                     height=BOX_HEIGHT * (len(rows) + 1),
-                    draw=partial(draw_distributions, group.unit, algs, rows),
+                    draw=partial(draw_distributions, group.unit, rows),
                     legend={},
                     left=0.2 + CHARACTER * max(len(shorten(label)) for label, _ in rows),
                     right=0.2,
@@ -205,11 +241,11 @@ def distribution_strips(group: Group, size: int) -> list[Strip]:
 def draw_scaling(group: Group, size: int, axes: list[Axes]) -> None:
     counts = sorted({r.series.threads for r in group.results})
     for ax, direction in zip(axes, group.directions, strict=True):
-        for i, candidate in enumerate(group.candidates):
+        for candidate, style in zip(group.candidates, line_styles(group), strict=True):
             if results := candidate.scaling(direction, size):
                 threads = np.array([r.series.threads for r in results])
                 gbps = np.array([r.gbps for r in results])
-                (line,) = ax.plot(threads, gbps, **line_style(i))
+                (line,) = ax.plot(threads, gbps, **style)
                 ax.plot(threads, gbps[0] * threads / threads[0], color=line.get_color(), **DOTTED)
         ticks = [counts[0]]
         for count in counts[1:]:

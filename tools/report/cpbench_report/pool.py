@@ -90,6 +90,7 @@ def pool(files: list[ResultFile]) -> ResultFile:
         floors=pool_floors([file.floors for file in files]),
         low_floors=pool_floors([file.low_floors for file in files]),
         warnings=list(dict.fromkeys(warnings)),
+        gcm_caveats=list(dict.fromkeys(caveat for file in files for caveat in file.gcm_caveats)),
     )
     twins = split((r for file in files for r in file.results), lambda r: r.identity)
     pooled.results = [pool_results(results, pooled) for results in twins.values()]

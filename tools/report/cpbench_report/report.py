@@ -2,9 +2,9 @@
 """Decide what a report says, and in what order."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
-from . import ReportError, designers, findings, plots, sheet, tables, to_csv
+from . import ReportError, answer, designers, findings, gcm, plots, sheet, tables, to_csv
 from .document import Block, Figure, Heading, Paragraph
 from .groups import Group
 from .look import Look
@@ -17,6 +17,8 @@ FLOORS = (
     "A plot of several files shows the floors of the first."
 )
 CAPTIONS = {
+    "ratios": "The time of each cipher's fastest driver over that of the fastest GCM driver at "
+    "the same size. Below 1 is faster than GCM.",
     "distributions": "Boxes mark the quartiles and the median, whiskers the 5th and 95th "
     f"percentiles. Dots are samples: at most {plots.MAX_DOTS}, evenly spaced in rank. "
     f"Arrowheads mark samples that are off the median by more than a factor of {plots.MAX_STRAY}. "
@@ -25,6 +27,8 @@ CAPTIONS = {
 }
 NO_SAMPLES = "there are no raw samples, so distributions and statistical tests cannot be shown"
 NOTHING_TO_PLOT = {
+    "ratios": "no cipher was timed beside AES-GCM; give cpbench --alg 'gcm(aes)' too, "
+    "and in user space --via library,openssl",
     "sizes": "the results are all for the shuffled mix, which has no one size",
     "distributions": "the results have no raw samples; use a file that cpbench --json wrote",
     "scaling": "no result is for several threads; measure with cpbench --threads 1,2,4",
@@ -41,7 +45,7 @@ def caption(kind: str, group: Group) -> str:
         text += "Bars are 95% intervals. "
     if len(plots.joined(group.sizes)) < len(group.sizes):
         text += "Where sizes nearly coincide, the line takes one, and a small mark the other. "
-    return text + "Dotted lines are the floors."
+    return text + "Dotted lines are the floors: T at each vector width in bits, and L/12."
 
 
 @dataclass
@@ -60,6 +64,8 @@ class Report:
     def strips(self, kind: str, group: Group) -> list[sheet.Strip]:
         if kind == "sizes":
             return plots.size_strips(group, self.designers)
+        if kind == "ratios":
+            return plots.ratio_strips(group)
         make = plots.scaling_strips if kind == "scaling" else plots.distribution_strips
         return [strip for size in group.chosen_sizes(self.sizes) for strip in make(group, size)]
 
@@ -100,6 +106,10 @@ class Report:
         series = [candidate.series for candidate in group.candidates]
         if len({s.ad for s in series}) == 1 and series[0].ad:
             text += f" Each message has {series[0].ad} bytes of associated data."
+        if len({s.via for s in series}) > 1 and any(s.via == "native" for s in series):
+            text += (
+                " A bare call runs the cipher's code alone and checks no tag, so it has no ratio."
+            )
         if all(s.rekey for s in series):
             text += " Each call also sets the key."
         if self.designers and group.published():
@@ -108,8 +118,35 @@ class Report:
             text += " The designers' figures are for Silver and CPFB in core cycles: none applies."
         return [Heading(1, group.title), Paragraph(text, warning=bool(group.caveat))]
 
+    @cached_property
+    def telling(self) -> list[Group]:
+        """The groups whose figures say something about hardware, or all if none does."""
+        return [group for group in self.groups if not group.caveat] or self.groups
+
+    @cached_property
+    def leading(self) -> Group | None:
+        """The group whose plot of ratios opens the report."""
+        return next(filter(gcm.challengers, self.telling), None)
+
+    def summary(self) -> list[Block]:
+        blocks: list[Block] = []
+        for group in self.telling:
+            blocks += answer.lines(group)
+            blocks += (
+                [Paragraph(" ".join(notes), warning=True)] if (notes := gcm.notes(group)) else []
+            )
+        if blocks:
+            settings = "; and on ".join(dict.fromkeys(group.setting for group in self.telling))
+            text = f"That is by the {self.look.statistic}, measured on {settings}."
+            blocks.append(Paragraph(text, warning=bool(self.telling[0].caveat)))
+        blocks += self.figures("ratios", self.leading) if self.leading else []
+        blocks += [Paragraph(warning, warning=True) for warning in self.warnings()]
+        return [Heading(1, "Summary"), *blocks] if blocks else []
+
     def section(self, group: Group) -> list[Block]:
         sizes = group.chosen_sizes(self.sizes)
+        ratios = [] if group is self.leading else self.figures("ratios", group)
+        ratios += [table for d in group.directions for table in answer.ratio_tables(group, d)]
         costs = self.figures("sizes", group)
         for direction in group.directions:
             costs += tables.costs(group, direction, self.designers)
@@ -120,6 +157,7 @@ class Report:
         scaling = self.figures("scaling", group)
         scaling += [table for size in sizes for table in tables.scaling(group, size)]
         parts: dict[str, list[Block]] = {
+            "Against GCM": ratios,
             "Cost against size": costs,
             "Batches": [*tables.batches(group)],
             "Scaling over cores": scaling,
@@ -132,8 +170,8 @@ class Report:
         return blocks
 
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = [Heading(1, "Set-up"), *tables.machines(self.files, self.look)]
-        blocks += [Paragraph(warning, warning=True) for warning in self.warnings()]
+        blocks = self.summary()
         for group in self.groups:
             blocks += self.section(group)
-        return [*blocks, Heading(1, "Method"), Paragraph(FLOORS), Paragraph(findings.METHOD)]
+        blocks += [Heading(1, "Method"), Paragraph(FLOORS), Paragraph(findings.METHOD)]
+        return [*blocks, Heading(1, "Set-up"), *tables.machines(self.files, self.look)]

@@ -83,6 +83,7 @@ class Strip:
     left: float = 0.55
     right: float = EDGE
     share_y: bool = True
+    note: str = ""  # without which the plots would mislead, so it is printed above them
 
 
 @dataclass
@@ -99,16 +100,21 @@ class Frame:
         subject = self.strip.subject
         title = subject.title if self.look.title or not self.alone else ""
         note = subject.setting if self.look.title else subject.caveat.capitalize()
+        small: dict[str, Any] = {"color": GREY, "size": 7}
         return [
             (line, style)
-            for text, style in ((title, {"weight": "bold"}), (note, {"color": GREY, "size": 7}))
+            for text, style in (
+                (title, {"weight": "bold"}),
+                (note, small),
+                (self.strip.note, small),
+            )
             for line in textwrap.wrap(text, int(15 * self.look.width))
         ]
 
     @property
     def legend_columns(self) -> int:
         widest = max((len(shorten(label)) for label in self.strip.legend), default=0)
-        room = int(self.look.width / (widest * CHARACTER + 0.55))
+        room = int(self.look.width / (widest * CHARACTER + 0.65))
         return max(1, min(len(self.strip.legend), room))
 
     @property
@@ -179,6 +185,7 @@ def place(figure: Figure, frame: Frame, top: float) -> None:
             ncols=frame.legend_columns,
             borderaxespad=0,
             borderpad=0,
+            handlelength=3,
         )
         # Set afterwards: Matplotlib drops a label that starts with an underscore.
         for text, label in zip(legend.get_texts(), strip.legend, strict=True):

@@ -220,10 +220,12 @@ def batches(group: Group) -> list[Table]:
         for candidate in group.candidates
         for r in candidate.results
         if (r.series.direction, r.series.threads) == (direction, candidate.series.threads)
-        and (r.shuffled or r.series.batch > 1)
+        and (r.shuffled or r.series.batch > 1 or r.series.burst)
     ]
     caption = f"{group.title}: batches, by the {group.look.statistic}. "
     caption += "The gain is over one message at a time."
+    if any(c.series.burst for c in group.candidates):
+        caption += " A burst goes through the driver's own queue, whose cost is included."
     header = [
         "Driver",
         "Direction",

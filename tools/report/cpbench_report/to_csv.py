@@ -4,14 +4,19 @@
 import csv
 import io
 
+from . import gcm
 from .model import Result
+
+# These columns came later, so they are at the end, where they move no other.
+LATER = ("layout", "burst")
 
 
 def fields(r: Result) -> dict[str, object]:
     low, high = r.cpb_ci or (None, None)
+    ratio = gcm.ratio(r, low=True)
     return {
         "file": r.file.name,
-        **{name: value for name, value in r.series._asdict().items() if name != "layout"},
+        **{name: value for name, value in r.series._asdict().items() if name not in LATER},
         "size": r.size,
         "shuffled": r.shuffled,
         "cpb": r.cpb,
@@ -32,6 +37,9 @@ def fields(r: Result) -> dict[str, object]:
         "runs": len(r.runs),
         "cpb_spread": r.spread(low=False),
         "evp_share": r.evp_share,
+        "burst": r.series.burst,
+        "gcm_ratio": ratio.value if ratio else None,
+        "gcm_driver": ratio.gcm.driver if ratio else None,
     }
 
 
