@@ -25,7 +25,8 @@ measures() {
 
 failure_keeps_results() {
 	cp build/bench.json "$tmp"
-	fails make -s bench ARGS='--sizes nonsense'
+	fails make -s bench ARGS='--alg gcm(aes) --sizes nonsense' 2>"$tmp/stderr"
+	grep '^cpbench: .*nonsense' "$tmp/stderr"
 	fails make -s bench ARGS='--csv build/../build/bench.json'
 	cmp build/bench.json "$tmp/bench.json"
 }

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The top Makefile: odd paths, the choice of compiler, and modules_install.
+# The top Makefile: odd paths, the choice of compiler, ARGS, and modules_install.
 # shellcheck disable=SC2016
 
 . selftests/harness/lib.sh
@@ -78,6 +78,22 @@ compiler() {
 	kbuild_gets 'LLVM= CC=mine IAS=' "$clang LD_IS_LLD=y" CC=mine
 }
 
+# words_of ARGS: what a script gets of it by way of make, each word in brackets.
+words_of() {
+	local recipe='bash -c '\''. scripts/lib.sh; split_args; printf "[%s]" "$${args[@]}"'\'
+
+	make -s --eval "words: ; @$recipe" words ARGS="$1"
+}
+
+arguments() {
+	[ "$(words_of '--alg gcm(aes)')" = '[--alg][gcm(aes)]' ]
+	[ "$(words_of "'a  b' \"it's\" c\\ d ''")" = "[a  b][it's][c d][]" ]
+	[ "$(words_of '$(id) `id` ; * >x ~/y')" = '[$(id)][`id`][;][*][>x]'"[$HOME/y]" ]
+	fails words_of "it's" 2>"$tmp/stderr"
+	grep 'quote that is not closed' "$tmp/stderr"
+	fails grep -rIw eval scripts tools/*/run
+}
+
 installs_modules() {
 	local kernel module
 
@@ -95,5 +111,6 @@ ktap_begin
 ktap_check "a path with a space is refused by every target, and nothing changes" with_a_space
 ktap_check "so is every other character that make or the shell would take for its own" characters
 ktap_check "the kernel's compiler is chosen, unless the user names one" compiler
+ktap_check "ARGS is split at spaces and quotes, and never run" arguments
 ktap_check "modules_install puts the three modules under INSTALL_MOD_PATH" installs_modules
 ktap_end

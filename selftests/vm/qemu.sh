@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # Starting QEMU, and choosing between KVM and emulation.
 
+KVM_DEVICE=/dev/kvm
+CPUINFO=/proc/cpuinfo
+
 # qemu_command ACCEL CPU KERNEL-FOLDER: sets the array `machine`.
 qemu_command() {
 	local tree
@@ -29,7 +32,7 @@ probe_kvm() {
 	fi >accel
 }
 
-in_virtual_machine() { grep -qw hypervisor /proc/cpuinfo; }
+in_virtual_machine() { grep -qw hypervisor "$CPUINFO"; }
 
 # A trial of nested KVM may bring the host down, so that is left to the user.
 decline_nested_kvm() {
@@ -44,7 +47,7 @@ accelerator() {
 	if [ -n "${ACCEL:-}" ]; then
 		[[ $ACCEL =~ ^(kvm|tcg)$ ]] || die "ACCEL is kvm or tcg, not '$ACCEL'"
 		echo "$ACCEL"
-	elif [ ! -r /dev/kvm ] || [ ! -w /dev/kvm ]; then
+	elif [ ! -r "$KVM_DEVICE" ] || [ ! -w "$KVM_DEVICE" ]; then
 		echo tcg
 	elif in_virtual_machine; then
 		mkdir -p "$CACHE/kvm"
