@@ -27,8 +27,8 @@ release=$(<VERSION)
 stage=build/deb/silver-cpfb-$release
 rm -rf build/deb
 mkdir -p "$stage"
-cp -r Kbuild Makefile VERSION dkms.conf docs drivers examples glue include packaging \
-	scripts tools packaging/debian "$stage"
+cp -r ./*.md Kbuild LICENSE Makefile VERSION dkms.conf docs drivers examples glue include \
+	packaging scripts tools packaging/debian "$stage"
 
 date=${SOURCE_DATE_EPOCH:-$(git log -1 --format=%ct 2>/dev/null || stat -c %Y VERSION)}
 cat >"$stage/debian/changelog" <<END

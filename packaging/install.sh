@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# install.sh STEP...: the steps of make install, make uninstall and the packages.
+# install.sh ACTION...: does the work of make install, make uninstall and the packages.
 # Reads DESTDIR, PREFIX and LIBDIR; for the modules also KDIR, SIGN_KEY and SIGN_CERT.
 # shellcheck source=scripts/lib.sh
 . "${0%/*}/../scripts/lib.sh"
@@ -15,6 +15,10 @@ prefix=$DESTDIR$PREFIX
 libdir=$DESTDIR$LIBDIR
 # silver-cpfb-file looks for its GPU engine here, whatever LIBDIR is.
 engine_dir=$prefix/lib/silver-cpfb
+data_dir=$prefix/share/silver-cpfb
+guide_dir=$prefix/share/doc/silver-cpfb
+unit=$prefix/lib/systemd/system/silver-cpfb-tunnel@.service
+disk_scripts=(dm-copy.sh dm-grow.sh dm-luks.sh dm-plain.sh)
 
 # The initramfs builders look in two places: one for packages, one for the administrator.
 if [ "$PREFIX" = /usr ]; then
@@ -26,7 +30,10 @@ else
 	dracut_conf=$DESTDIR/etc/dracut.conf.d/silver-cpfb.conf
 	mkinitcpio_hook=$DESTDIR/etc/initcpio/install/silver-cpfb
 fi
-mkinitcpio_conf=$DESTDIR/etc/mkinitcpio.conf.d/silver-cpfb.conf
+# mkinitcpio reads these files in the order of `sort -V`, and any of them may set HOOKS anew.
+# This name comes after the usual ones, even after zz-NAME and zzz-NAME.
+mkinitcpio_conf=$DESTDIR/etc/mkinitcpio.conf.d/zz_silver-cpfb.conf
+earlier_mkinitcpio_conf=$DESTDIR/etc/mkinitcpio.conf.d/silver-cpfb.conf
 
 need_root() { [ -n "$DESTDIR" ] || [ -w /lib ] || die "this needs root: use sudo, or set DESTDIR"; }
 
@@ -62,7 +69,7 @@ refresh() {
 }
 
 # Signs copies, so that a bad key leaves the installed modules as they were.
-step_modules() (
+do_modules() (
 	local stage module dir
 
 	need_root
@@ -85,7 +92,7 @@ step_modules() (
 )
 
 # What DKMS builds from.  dh_dkms adds dkms.conf.
-step_source() {
+do_source() {
 	local dir
 	dir=$prefix/src/silver-cpfb-$(<VERSION)
 
@@ -94,27 +101,55 @@ step_source() {
 		! -name '.*' ! -name '*.o' -exec cp --parents -t "$dir" {} +
 }
 
-step_support() {
+do_support() {
 	install -vD -m644 -t "$prefix/include/silver-cpfb/crypto" include/crypto/silver_cpfb.h
 	install -vD packaging/initramfs-hook "$hook"
 	install -vD -m644 packaging/dracut.conf "$dracut_conf"
 }
 
 # The packages leave this out, as Debian has no mkinitcpio.
-step_mkinitcpio() {
+do_mkinitcpio() {
 	install -vD -m644 packaging/mkinitcpio-hook "$mkinitcpio_hook"
 	install -vD -m644 packaging/mkinitcpio.conf "$mkinitcpio_conf"
+	rm -fv "$earlier_mkinitcpio_conf"
+}
+
+# Where the tunnel's unit reads its settings and keys.
+do_settings() { mkdir -pv "$DESTDIR/etc/silver-cpfb"; }
+
+# The guides keep the layout of the checkout, and bring each file that they link to.
+do_guides() {
+	local linked
+
+	mapfile -t linked < <(grep -ohP '\]\(\.\./\K[^)#]+' docs/*.md)
+	rm -rf "$guide_dir"
+	mkdir -pv "$guide_dir"
+	find ./*.md LICENSE docs examples "${linked[@]}" -type f ! -name '.*' ! -name '*.o' \
+		-exec cp --parents -t "$guide_dir" {} \;
+	chmod -R u=rwX,go=rX "$guide_dir"
+}
+
+# Each script follows its link to find dm-lib.sh, which is no command and stays off the PATH.
+do_disk_scripts() {
+	local script
+
+	install -vD -m644 -t "$data_dir" examples/dm-lib.sh
+	mkdir -p "$prefix/sbin"
+	for script in "${disk_scripts[@]}"; do
+		install -v -t "$data_dir" "examples/$script"
+		ln -sfv "../share/silver-cpfb/$script" "$prefix/sbin"
+	done
 }
 
 # What programs need of the library to run.
-step_library() {
+do_library() {
 	need_folder "$libdir"
 	install -vD -m644 -t "$libdir" tools/lib/libsilver-cpfb.so.1
 	refresh_linker
 }
 
 # What programs need of it to be built.
-step_development() {
+do_development() {
 	local name
 
 	need_folder "$prefix"
@@ -131,38 +166,58 @@ step_development() {
 	done
 }
 
-step_file() {
+do_file() {
 	install -vD -t "$prefix/bin" tools/file/silver-cpfb-file
 	install -vD -m644 -t "$prefix/share/man/man1" docs/silver-cpfb-file.1
 }
 
-step_file_mpi() {
+do_file_mpi() {
 	install -vD -t "$prefix/bin" tools/file/silver-cpfb-file-mpi
 	# A link would dangle once Debian has compressed its target, which is in another package.
 	install -vD -m644 docs/silver-cpfb-file.1 "$prefix/share/man/man1/silver-cpfb-file-mpi.1"
 }
 
-step_file_gpu() { install -vD -m644 -t "$engine_dir" tools/file/gpu/silver-cpfb-file-gpu.so; }
+do_file_gpu() { install -vD -m644 -t "$engine_dir" tools/file/gpu/silver-cpfb-file-gpu.so; }
 
-# make tools builds each part of the file tool only if it has the libraries for it.
-step_file_as_built() {
-	[ ! -e tools/file/silver-cpfb-file ] || step_file
-	[ ! -e tools/file/silver-cpfb-file-mpi ] || step_file_mpi
-	[ ! -e tools/file/gpu/silver-cpfb-file-gpu.so ] || step_file_gpu
+do_cpbench() {
+	install -vD -t "$prefix/bin" tools/cpbench/cpbench
+	install -vD -m644 -t "$prefix/share/man/man1" docs/cpbench.1
 }
 
-step_tools() {
-	install -vD -t "$prefix/bin" tools/cpbench/cpbench packaging/cpbench-report
-	install -vD -m644 -t "$prefix/share/man/man1" docs/cpbench*.1
-	find tools/report/cpbench_report -maxdepth 1 -type f \
-		-exec install -D -m644 -t "$prefix/share/silver-cpfb/cpbench_report" VERSION {} +
+do_report() {
+	install -vD -t "$prefix/bin" packaging/cpbench-report
+	install -vD -m644 -t "$prefix/share/man/man1" docs/cpbench-report.1
+	install -D -m644 -t "$data_dir/cpbench_report" VERSION tools/report/cpbench_report/*.py
+}
+
+do_esp() {
 	install -vD -t "$prefix/sbin" tools/esp/silver-cpfb-esp
 	install -vD -m644 -t "$prefix/share/man/man8" docs/silver-cpfb-esp.8
 }
 
-step_initramfs() { refresh "$(built_for)"; }
+do_tunnel() {
+	local text
 
-step_remove_modules() {
+	install -vD -t "$prefix/sbin" tools/esp/silver-cpfb-tunnel
+	install -vD -m644 -t "$prefix/share/man/man8" docs/silver-cpfb-tunnel.8
+	text=$(<"tools/esp/tunnel/${unit##*/}")
+	echo "${text//\/usr\/sbin\/silver-cpfb/"$PREFIX"/sbin/silver-cpfb}" |
+		install -vD -m644 /dev/stdin "$unit"
+}
+
+# make tools builds each program only if it finds the libraries for it.
+do_programs_as_built() {
+	[ ! -e tools/file/silver-cpfb-file ] || do_file
+	[ ! -e tools/file/silver-cpfb-file-mpi ] || do_file_mpi
+	[ ! -e tools/file/gpu/silver-cpfb-file-gpu.so ] || do_file_gpu
+	[ ! -e tools/cpbench/cpbench ] || do_cpbench
+	[ ! -e tools/esp/silver-cpfb-esp ] || do_esp
+	[ ! -e tools/esp/silver-cpfb-tunnel ] || do_tunnel
+}
+
+do_initramfs() { refresh "$(built_for)"; }
+
+do_remove_modules() {
 	local module dir tables
 
 	need_root
@@ -172,7 +227,9 @@ step_remove_modules() {
 			die "an open dm-crypt volume needs the module, perhaps to boot: close it first"
 	fi
 	rm -rfv "$hook" "$dracut_conf" "$mkinitcpio_hook" "$mkinitcpio_conf" \
-		"$prefix/include/silver-cpfb"
+		"$earlier_mkinitcpio_conf" "$prefix/include/silver-cpfb"
+	# A tunnel's settings and keys are the user's, and stay.
+	rmdir "$DESTDIR/etc/silver-cpfb" 2>/dev/null || true
 	for module in "$DESTDIR"/lib/modules/*/updates/silver_cpfb.ko*; do
 		dir=${module%/updates/*}
 		rm -fv "$dir"/updates/silver_cpfb{,_speed,_esp}.ko{,.gz,.xz,.zst} \
@@ -181,24 +238,28 @@ step_remove_modules() {
 	done
 }
 
-step_remove_tools() {
+do_remove_tools() {
 	local name
 
 	need_folder "$prefix"
-	rm -rfv "$prefix/share/silver-cpfb/cpbench_report" "$engine_dir/silver-cpfb-file-gpu.so" \
+	rm -rfv "$data_dir"/{cpbench_report,dm-lib.sh} "$guide_dir" "$unit" \
+		"$engine_dir/silver-cpfb-file-gpu.so" \
 		"$prefix"/bin/{cpbench{,-report},silver-cpfb-file{,-mpi}} \
 		"$prefix"/share/man/man1/{cpbench{,-report},silver-cpfb-file{,-mpi}}.1 \
-		"$prefix"/{sbin/silver-cpfb-esp,share/man/man8/silver-cpfb-esp.8} \
+		"$prefix"/{sbin/silver-cpfb-{esp,tunnel},share/man/man8/silver-cpfb-{esp,tunnel}.8} \
 		"$libdir"/{libsilver-cpfb.{a,so,so.1},pkgconfig/silver-cpfb.pc} \
 		"$prefix"/{include/silver-cpfb.h,share/man/man3/silver-cpfb.3}
 	for name in $(library_functions); do
 		rm -f "$prefix/share/man/man3/$name.3"
 	done
+	for name in "${disk_scripts[@]}"; do
+		rm -fv "$prefix/sbin/$name" "$data_dir/$name"
+	done
 	# Under a PREFIX such as ~/.local, these may hold files of the user's own.
-	rmdir "$prefix/share/silver-cpfb" "$engine_dir" 2>/dev/null || true
+	rmdir "$data_dir" "$engine_dir" 2>/dev/null || true
 	refresh_linker
 }
 
-for step; do
-	"step_$step"
+for action; do
+	"do_$action"
 done

@@ -30,13 +30,15 @@ dkms_3_1_7() {
 # mkinitcpio INSTALLED: does with the installed files what mkinitcpio does, and prints the
 # modules that they ask for.  INSTALLED says whether the kernel has silver_cpfb.
 mkinitcpio() (
-	local installed=$1 hook
+	local installed=$1 folder=$work/root/etc/mkinitcpio.conf.d name hook
 
 	modprobe() { $installed; }
 	add_module() { echo "$1"; }
 	warning() { echo "warning: $*" >&2; }
-	# shellcheck source=/dev/null
-	. "$work/root/etc/mkinitcpio.conf.d/silver-cpfb.conf"
+	for name in $(find "$folder" -name '*.conf' -printf '%f\n' | LC_ALL=C sort -V); do
+		# shellcheck source=/dev/null
+		. "$folder/$name"
+	done
 	[ "$(printf %s, "${HOOKS[@]}")" = base,encrypt,silver-cpfb, ]
 	hook=$work/root/etc/initcpio/install/${HOOKS[-1]}
 	# shellcheck source=/dev/null
@@ -53,6 +55,17 @@ mkinitcpio_adds() {
 	grep 'silver_cpfb is not installed' "$work/warning"
 }
 
+other_drop_ins() {
+	local name file
+
+	for name in 99-local systemd zfs zz-last zzz; do
+		file=$work/root/etc/mkinitcpio.conf.d/$name.conf
+		echo 'HOOKS=(base encrypt) MODULES=()' >"$file"
+		mkinitcpio true | grep -x silver_cpfb
+		rm "$file"
+	done
+}
+
 compressed_modules() {
 	local updates=$work/root/lib/modules/6.1.0/updates
 
@@ -64,7 +77,8 @@ compressed_modules() {
 
 ktap_begin
 ktap_check "Module.symvers is kept for a DKMS that would throw it away" symvers_kept
-ktap_check "DKMS 3.1.7's order of steps succeeds" dkms_3_1_7
+ktap_check "DKMS 3.1.7's order of work succeeds" dkms_3_1_7
 ktap_check "mkinitcpio's hook adds the modules, or warns of a kernel without them" mkinitcpio_adds
+ktap_check "another drop-in that sets HOOKS does not drop it" other_drop_ins
 ktap_check "uninstall removes that hook, and compressed modules too" compressed_modules
 ktap_end

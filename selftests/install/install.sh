@@ -6,6 +6,8 @@
 . scripts/lib.sh
 # shellcheck source=selftests/lib/ktap.sh
 . selftests/lib/ktap.sh
+# shellcheck source=selftests/install/lib.sh
+. selftests/install/lib.sh
 # shellcheck source=selftests/install/system.sh
 . selftests/install/system.sh
 
@@ -27,11 +29,7 @@ mount -t tmpfs tmpfs "$work"
 
 # Commits the working tree to a new repository, and clones that by its URL.
 clone() {
-	local git=(git --git-dir="$system/test/repo.git" -c user.name=test -c user.email=test@invalid)
-
-	git init -q --bare "$system/test/repo.git"
-	"${git[@]}" --work-tree=. add -A
-	"${git[@]}" --work-tree=. commit -qm "The tree under test"
+	commit_tree "$system/test/repo.git"
 	inside 'git clone -q file:///test/repo.git /test/clone'
 }
 
@@ -59,6 +57,8 @@ programs_run() {
 	inside 'cd /test
 		cc -o example example.c $(pkg-config --cflags --libs silver-cpfb)
 		[ "$(./example)" = hello ]
+		silver-cpfb-tunnel keygen -o tunnel.key
+		command -v dm-luks.sh
 		silver-cpfb-file keygen -o file.key
 		silver-cpfb-file encrypt --key file.key example |
 			silver-cpfb-file decrypt --key file.key | cmp - example'
@@ -78,10 +78,10 @@ in_guest() {
 	ktap_check "$1: cpbench-report reads the guest's results, and the man pages are there" inside '
 		cpbench-report /test/bench.json -o /test/report.html
 		grep -q silver- /test/report.html
-		for page in cpbench{,-report}.1 silver-cpfb{-esp.8,-file.1,.3} silver_cpfb_open.3; do
+		for page in cpbench{,-report}.1 silver-cpfb{-esp.8,-tunnel.8,-file.1,.3} silver_cpfb_open.3; do
 			find -L /usr{,/local}/share/man/ -type f -name "$page*" | grep .
 		done'
-	ktap_check "$1: a program links with the library, and the file tool runs" programs_run
+	ktap_check "$1: a program links with the library, and the tools run" programs_run
 }
 
 # removes SCRIPT
@@ -97,7 +97,7 @@ install_packages() {
 	inside 'make -C /test/clone deb
 		mv /test/clone/build/*.deb /tmp
 		rm -r /test/clone
-		apt-get install -y /tmp/{silver-cpfb-{dkms,tools,file},libsilver-cpfb{1,-dev}}_'"$(<VERSION)"'_*.deb'
+		apt-get install -y /tmp/{silver-cpfb-{dkms,doc,tools,file},libsilver-cpfb{1,-dev}}_'"$(<VERSION)"'_*.deb'
 	signed_by "DKMS module signing key"
 	build_consumer /usr "/var/lib/dkms/silver-cpfb/kernel-$release-x86_64/module/Module.symvers"
 }

@@ -1,10 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The packages as make deb builds them on a machine that has MPI and OpenCL.
+# The packages, as make deb builds them on a machine that has MPI and OpenCL.
 # shellcheck source=scripts/lib.sh
 . scripts/lib.sh
 # shellcheck source=selftests/lib/ktap.sh
 . selftests/lib/ktap.sh
+# shellcheck source=selftests/install/lib.sh
+. selftests/install/lib.sh
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -49,8 +51,21 @@ engine_is_found() {
 	[ -e "$work/root/usr/share/man/man1/silver-cpfb-file-mpi.1.gz" ]
 }
 
+unpacked_whole() {
+	local package
+
+	for package in "$work"/build/*.deb; do
+		dpkg-deb --extract "$package" "$work/whole"
+	done
+	guides_are_whole "$work/whole/usr"
+	disk_scripts_run "$work/whole/usr"
+	tunnel_is_there "$work/whole" /usr
+	[ -d "$work/whole/etc/silver-cpfb" ]
+}
+
 ktap_begin
 ktap_check "make deb builds the optional packages" builds
 ktap_check "only they depend on MPI and OpenCL" kept_apart
 ktap_check "the packaged tool finds the packaged engine" engine_is_found
+ktap_check "the packages carry the guides, the disk scripts and the tunnel" unpacked_whole
 ktap_end
