@@ -99,7 +99,7 @@ def test_only_the_promised_fields(report):
     assert ["silver-aesni", "0.700"] in shown.rows
     assert "no raw samples, so distributions and statistical tests cannot be" in shown.out
     report(content, "-o", "a.html")
-    assert Path("a.html").read_text().count("<img") == 1
+    assert Path("a.html").read_text().count("<img") == 2
     refusal = report(content, "--plot", "distributions", "-o", "a.svg", status=2)
     assert "no raw samples" in refusal.err
 

@@ -78,4 +78,4 @@ def test_pip_installs_a_working_command():
         *(ROOT / "VERSION").read_text().split(),
     ]
     installed(VERSION_1, "-o", "report.html")
-    assert Path("report.html").read_text("utf-8").count("<img") == 3
+    assert Path("report.html").read_text("utf-8").count("<img") == 4

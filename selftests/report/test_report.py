@@ -152,7 +152,7 @@ def test_each_layout_has_a_section_and_absent_means_linear(report):
 def test_openssl_is_shown_beside_native_with_its_overhead(report):
     evp = result("openssl-aes-128-gcm", cpb=2, via="openssl", evp_share=0.25)
     shown = report(run(evp, result(via="native")))
-    assert "silver-aesni is the fastest; openssl-aes-128-gcm takes 100.0% longer" in shown.out
+    assert "(bare call) is the fastest; openssl-aes-128-gcm takes 100.0% longer" in shown.out
     assert ["openssl-aes-128-gcm", "25.0%"] in shown.rows
 
 

@@ -5,11 +5,12 @@ import math
 import re
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from . import gcm
 from .designers import SIZES, Published
@@ -44,6 +45,13 @@ def latency_floor(group: Group, direction: str) -> float | None:
     return latency / CPFB_BLOCK if serial and latency else None
 
 
+def spread_out(values: list[float], factor: float) -> list[float]:
+    """Move rising values apart, as much down as up, until neighbours differ by this factor."""
+    pushed_up = accumulate(values, lambda last, value: max(value, last * factor))
+    pushed_down = accumulate(reversed(values), lambda last, value: min(value, last / factor))
+    return [math.sqrt(a * b) for a, b in zip(pushed_up, [*pushed_down][::-1], strict=True)]
+
+
 def draw_floors(group: Group, axes: list[Axes]) -> None:
     """The labels stand in the right margin, where no curve can cross them at any width."""
     floors = {f"T {width}": floor for width, floor in group.floors.throughput.items()}
@@ -55,9 +63,9 @@ def draw_floors(group: Group, axes: list[Axes]) -> None:
             ax.axhline(floor, color=GREY, zorder=1, **DOTTED)
     last = axes[-1]
     low, high = last.get_ylim()
-    text_height, y = (high / low) ** 0.05, 0.0
-    for label, floor in sorted(floors.items(), key=lambda item: item[1]):
-        y = max(floor, y * text_height)
+    labels = sorted(floors, key=floors.__getitem__)
+    heights = spread_out([floors[label] for label in labels], (high / low) ** 0.05)
+    for label, y in zip(labels, heights, strict=True):
         last.annotate(
             label,
             (1, y),
@@ -167,6 +175,9 @@ def draw_ratios(group: Group, axes: list[Axes]) -> None:
         ax.axhline(1, zorder=1, **GCM_LINE)
     axes[0].set(ylim=(min(values) / 1.2, max(values) * 1.2), ylabel="Time over GCM's")
     plain_log_ticks(axes[0].yaxis)
+    # Linear ticks would leave the part below 1 without any.
+    if 2 < max(values) / min(values) < 30:
+        axes[0].yaxis.set_major_locator(LogLocator(subs=(1, 1.5, 2, 3, 5, 7)))
 
 
 def ratio_strips(group: Group) -> list[Strip]:
