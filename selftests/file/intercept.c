@@ -9,6 +9,7 @@
  *   DISK_SIZE    The disk is full after this many bytes of output.
  *   FSYNC_FAILS  The disk turns out to be full only in fsync().
  *   KILL_AT      The process gets SIGKILL after this many bytes of output.
+ *   STOP_AT      The process gets SIGSTOP after this many bytes of output, once.
  *   WIRE_LOG     Whatever is sent through a socket is also added to this file.
  */
 #undef _FORTIFY_SOURCE
@@ -97,6 +98,8 @@ static bool allow(int fd, const struct iovec *iov, int count)
 		written += iov[i].iov_len;
 	if (is_past("KILL_AT", written))
 		raise(SIGKILL);
+	if (is_past("STOP_AT", written) && !unsetenv("STOP_AT"))
+		raise(SIGSTOP);
 	return !is_past("DISK_SIZE", written);
 }
 

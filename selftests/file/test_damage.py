@@ -2,9 +2,11 @@
 """Each kind of damage gets its own message, and only the chunks before it come out."""
 
 import os
+import re
+import subprocess
 
 import model
-from harness import CHUNK, PATIENCE, data, flip, output, read, refused, start, write
+from harness import CHUNK, PATIENCE, data, flip, output, read, refused, run, start, write
 from model import HEADER, TAG
 
 SMALL = 4096
@@ -66,6 +68,27 @@ def test_an_extended_file():
         good = max(size - 1, 0) // SMALL
         for more in b"\n", bytes(TAG), sealed * 2:
             expect(sealed + more, good, f"was extended: only its first {len(sealed)} bytes")
+
+
+def test_a_padded_file_is_never_called_changed():
+    """The true end is hardest to find in the middle of a chunk, with the slowest cipher."""
+    plain = data(CHUNK + CHUNK // 2 + 5)
+    sealed = output("encrypt --key key --cipher cpfb256", plain)
+    for padding in bytes(1 << 20), b"\xff" * CHUNK:
+        expect(sealed + padding, 1, f"first {len(sealed)} bytes", plain=plain, chunk=CHUNK)
+    # On a slow CPU, the search through other bytes may run out of time.
+    err = run("decrypt --key key", sealed + data(CHUNK), status=1)[1]
+    assert f"first {len(sealed)} bytes" in err or "is damaged" in err
+    sealed = model.encrypt(bytes(1 << 19), "silver", 20)
+    refused("decrypt --key key", f"first {len(sealed)} bytes", feed=sealed + bytes(1 << 20))
+    refused("decrypt --key key", "is damaged: chunk 0,", feed=sealed + data(1 << 20))
+
+
+def test_the_advice_for_two_files_in_one_keeps_both():
+    write("both", model.encrypt(PLAIN) + model.encrypt(b"second"))
+    advice = re.findall(r"(?:head|tail) -c \+?\d+", run("decrypt --key key both", status=1)[1])
+    files = [subprocess.check_output([*command.split(), "both"]) for command in advice]
+    assert [output("decrypt --key key", file) for file in files] == [PLAIN, b"second"]
 
 
 def test_chunks_out_of_order():

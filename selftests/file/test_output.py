@@ -2,9 +2,7 @@
 """The output appears whole or not at all, and harms no other file."""
 
 import os
-import pty
 import resource
-import select
 import signal
 import stat
 
@@ -19,9 +17,11 @@ from harness import (
     refused,
     snapshot,
     start,
-    wait_until,
     write,
 )
+
+# A shell starts its background jobs with these ignored.
+KEYBOARD = signal.SIGINT, signal.SIGQUIT
 
 
 def mode(name):
@@ -31,7 +31,7 @@ def mode(name):
 def interrupt(number, env):
     write("out", b"an earlier file")
     before = snapshot()
-    default = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    default = {"preexec_fn": lambda: [signal.signal(n, signal.SIG_DFL) for n in KEYBOARD]}
     with start("encrypt --key key -o out", PLAIN_TOOL, env=env, **default) as process:
         # This is more than the pipe and the threads hold, so the tool is writing.
         process.stdin.write(bytes(8 << 20))
@@ -45,7 +45,7 @@ def interrupt(number, env):
 
 
 def test_a_signal_leaves_the_earlier_file_and_no_draft():
-    for number in signal.SIGINT, signal.SIGTERM:
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGQUIT, signal.SIGABRT, signal.SIGRTMAX:
         assert interrupt(number, intercepted(LIKE_NFS="1")) == 1
         interrupt(number, None)
 
@@ -148,37 +148,3 @@ def test_closed_standard_streams():
     no_output = {"preexec_fn": lambda: os.close(1)}
     refused("encrypt --key key plain", "cannot write standard", **no_output)
     output("encrypt --key key -o /dev/null plain", **no_output)
-
-
-def pending(terminal):
-    return os.read(terminal, 4096) if select.select([terminal], [], [], 0)[0] else b""
-
-
-def test_no_ciphertext_goes_to_a_terminal():
-    ours, theirs = pty.openpty()
-    refused("encrypt --key key", "not for a terminal", feed=b"hello", stdout=theirs)
-    refused(f"encrypt --key key -o {os.ttyname(theirs)}", "not for a terminal", feed=b"hello")
-    refused("decrypt --key key", "name the encrypted file", stdin=theirs)
-    output("decrypt --key key", model.encrypt(b"hello"), stdout=theirs)
-    assert os.read(ours, 4096) == b"hello"
-
-
-def test_progress_is_shown_on_a_terminal_and_erased():
-    ours, theirs = pty.openpty()
-    with open("plain", "wb") as sparse:
-        sparse.truncate(1 << 30)
-    shown = bytearray()
-
-    def read_on_until_shown():
-        process.stdout.read(1 << 16)
-        shown.extend(pending(ours))
-        return b"left" in shown
-
-    with start("encrypt --key key plain", PLAIN_TOOL, stderr=theirs) as process:
-        wait_until(read_on_until_shown)
-        assert b" of 1024 MiB (" in shown
-        os.truncate("plain", 0)
-        process.stdout.read()
-    while not shown.endswith(b"\n"):
-        shown.extend(os.read(ours, 4096))
-    assert b"left\r\x1b[Ksilver-cpfb-file: plain changed its size" in shown

@@ -21,6 +21,10 @@ def test_mistakes_are_named():
         "encrypt --key key a b": "only one input",
         "encrypt --key key --key key": "only one key file",
         "encrypt --key key -o ''": "output is empty",
+        "encrypt --key key --range 0:": "only for decrypt",
+        "decrypt --key key --new-key key": "only for rekey",
+        "decrypt --key key --range 0: --range 1:": "only one --range",
+        "verify --key key -o out": "takes no -o",
         "keygen name": "-o names",
     }.items():
         refused(arguments, phrase, status=2)
