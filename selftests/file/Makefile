@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Builds the file tools as users get them, silver-cpfb-file again with sanitizers, and helpers.
+# Builds the file tools as users get them, silver-cpfb-file again with sanitizers and with
+# musl, and helpers.
 OUT ?= $(abspath ../../build/selftests/file)
 include ../../scripts/paths.mk
 
@@ -8,7 +9,7 @@ LIBRARY := $(OUT)/core/libcore.a
 FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -D_GNU_SOURCE -I../../include -I$(TOOL)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-all: sanitized $(addprefix $(OUT)/,fuzz reference.so intercept.so mock-gpu.so)
+all: sanitized musl $(addprefix $(OUT)/,fuzz reference.so intercept.so mock-gpu.so)
 
 plain:
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT) MPI=y OPENCL=n
@@ -16,6 +17,16 @@ plain:
 sanitized: plain
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/sanitized MPI=n OPENCL=n CORE_DIR=$(OUT)/core \
 		CFLAGS='$(SANITIZE)'
+
+# musl's compiler gets OpenSSL's headers, but none of glibc's or Linux's.
+$(OUT)/musl/hkdf.o: musl-hkdf.c
+	@mkdir -p $(@D)/include
+	@cp -r /usr/include/openssl /usr/include/$$($(CC) -print-multiarch)/openssl $(@D)/include
+	@musl-gcc -Wall -I$(@D)/include -c -o $@ $<
+
+musl: $(OUT)/musl/hkdf.o
+	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/musl MPI=n OPENCL=n CC=musl-gcc PKG_CONFIG=true \
+		CFLAGS='-O1 -Werror' CPPFLAGS=-I$(OUT)/musl/include LDLIBS=$<
 
 $(OUT)/fuzz: fuzz.c $(TOOL)/header.c $(wildcard $(TOOL)/../common/*) ../reference/random.c \
 		../reference/reference.c ../reference/vectors.c $(wildcard $(TOOL)/*.h) | plain
@@ -30,4 +41,4 @@ $(OUT)/intercept.so: intercept.c | plain
 $(OUT)/mock-gpu.so: mock-gpu.c $(TOOL)/cpu-engine.c $(wildcard $(TOOL)/*.h) | plain
 	@$(CC) $(FLAGS) -shared -fPIC -o $@ $(filter %.c,$^) $(LIBRARY) -pthread
 
-.PHONY: all plain sanitized
+.PHONY: all plain sanitized musl

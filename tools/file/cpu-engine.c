@@ -33,7 +33,7 @@ int stream_key_new(const struct stream *stream, struct silver_cpfb_key **key)
 
 static size_t run_chunks(const struct stream *stream)
 {
-	size_t size = CACHED_RUN_SIZE, batch = SILVER_CPFB_BATCH_SIZE * chunk_size(stream);
+	size_t size = CACHED_RUN_SIZE, batch = LANE_CHUNKS * chunk_size(stream);
 
 	if (stream->decrypt && stream->cipher != FILE_SILVER && batch > size)
 		size = batch < MAX_BATCH_RUN_SIZE ? batch : MAX_BATCH_RUN_SIZE;
@@ -76,13 +76,13 @@ static struct worker *cpu_add_worker(struct engine *base, char why[ENGINE_WHY_SI
 ssize_t cpu_crypt_run(const struct stream *stream, const struct silver_cpfb_key *key,
 		      const struct run *run, char why[ENGINE_WHY_SIZE])
 {
-	struct silver_cpfb_message batch[SILVER_CPFB_BATCH_SIZE];
-	uint8_t nonces[SILVER_CPFB_BATCH_SIZE][MAX_NONCE_SIZE];
+	struct silver_cpfb_message batch[LANE_CHUNKS];
+	uint8_t nonces[LANE_CHUNKS][MAX_NONCE_SIZE];
 	size_t n;
 	int err;
 
 	for (size_t done = 0; done < run->count; done += n) {
-		for (n = 0; n < SILVER_CPFB_BATCH_SIZE && done + n < run->count; n++) {
+		for (n = 0; n < LANE_CHUNKS && done + n < run->count; n++) {
 			uint8_t *data = chunk_data(stream, run, done + n);
 			size_t len = chunk_len(stream, run, done + n);
 

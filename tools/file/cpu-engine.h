@@ -6,6 +6,9 @@
 
 #include "engine.h"
 
+/* This many chunks of one length keep all the lanes of AES-CPFB's decryption busy. */
+#define LANE_CHUNKS	16
+
 /* Makes the library's key object for a file.  Returns what silver_cpfb_key_new() does. */
 int stream_key_new(const struct stream *stream, struct silver_cpfb_key **key);
 

@@ -12,7 +12,7 @@ bool trial_begin(struct trial *trial, const struct stream *stream)
 {
 	*trial = (struct trial){
 		.stream = stream,
-		.lanes = stream->chunk_shift <= DEFAULT_CHUNK_SHIFT ? SILVER_CPFB_BATCH_SIZE : 1,
+		.lanes = stream->chunk_shift <= DEFAULT_CHUNK_SHIFT ? LANE_CHUNKS : 1,
 		.time_left = SEARCH_SECONDS * CLOCKS_PER_SEC,
 	};
 	trial->plain = malloc(trial->lanes * chunk_stride(stream));
@@ -31,7 +31,7 @@ void trial_end(struct trial *trial)
 static size_t try_lengths(struct trial *trial, struct sealed_chunk chunk, size_t count)
 {
 	const struct run run = { .first = chunk.number, .count = 1, .ends_file = chunk.ends_file };
-	struct silver_cpfb_message batch[SILVER_CPFB_BATCH_SIZE];
+	struct silver_cpfb_message batch[LANE_CHUNKS];
 	uint8_t nonce[MAX_NONCE_SIZE];
 	size_t nonce_len = chunk_nonce(trial->stream, &run, 0, nonce), i;
 
