@@ -5,6 +5,7 @@ import json
 import os
 import resource
 import signal
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -76,6 +77,19 @@ def test_an_output_keeps_its_link_and_its_mode(report):
     report("a.json", "-o", "link.csv")
     assert Path("real.csv").read_text().startswith("file,")
     assert Path("real.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_replaced_file_keeps_its_acl(report):
+    # The owner and user 1234 may read and write, and the group may not, though the mask is rw.
+    entries = [(1, 6, -1), (2, 6, 1234), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
+    acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    Path("a.csv").touch()
+    try:
+        os.setxattr("a.csv", "system.posix_acl_access", acl)
+    except OSError as error:
+        pytest.skip(f"this file system takes no ACL: {error.strerror}")
+    report("a.json", "-o", "a.csv")
+    assert os.getxattr("a.csv", "system.posix_acl_access") == acl
 
 
 def test_a_pipe_is_written_and_not_replaced(report):

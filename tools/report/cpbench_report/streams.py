@@ -2,13 +2,14 @@
 """Write to files and to the standard streams, any of which may be full or closed."""
 
 import os
-import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
 from . import ReportError
+
+ACL = "system.posix_acl_access"
 
 
 def send(stream: TextIO, text: str) -> None:
@@ -40,6 +41,21 @@ def tell(text: str) -> None:
             send(sys.stderr, text)
 
 
+def inherit_rights(draft: int, old: Path) -> None:
+    """Where the old file's rights cannot be copied exactly, only the owner gets any."""
+    os.fchmod(draft, 0o600)
+    with suppress(OSError):
+        stat = old.stat()
+        os.fchown(draft, stat.st_uid if os.geteuid() == 0 else -1, stat.st_gid)
+        # With an ACL, the group's bits of the mode are only a mask, so they must not go alone.
+        if ACL in os.listxattr(old):
+            os.setxattr(draft, ACL, os.getxattr(old, ACL))
+            return
+        if ACL in os.listxattr(draft):  # It came from the folder's default.
+            os.removexattr(draft, ACL)
+        os.fchmod(draft, stat.st_mode & 0o777)
+
+
 def store(contents: dict[Path, bytes]) -> None:
     """Write each file under another name first, so that a full disk spoils no earlier file."""
     drafts: dict[Path, Path] = {}
@@ -52,9 +68,9 @@ def store(contents: dict[Path, bytes]) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             drafts[path] = target.with_name(f".cpbench-report-{os.getpid()}-{len(drafts)}")
             with drafts[path].open("xb") as draft:
+                if target.exists():
+                    inherit_rights(draft.fileno(), target)
                 draft.write(data)
-            if target.exists():
-                shutil.copymode(target, drafts[path])
         for path, finished in drafts.items():
             finished.replace(os.path.realpath(path))
     except OSError as error:
