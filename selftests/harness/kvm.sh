@@ -13,7 +13,7 @@ accelerator_on() (
 	echo "flags : fpu $1 aes" >"$CPUINFO"
 	# shellcheck disable=SC2317 # accelerator calls it.
 	probe_kvm() { echo tried >>"$tmp/trials" && echo kvm >accel; }
-	accelerator
+	accelerator 6.12
 )
 
 unset ACCEL

@@ -44,5 +44,5 @@ tunnel_is_there() {
 		"$1$2/lib/systemd/system/silver-cpfb-tunnel@.service" | grep silver-cpfb | sort -u)
 	[ "$programs" = "$2/sbin/silver-cpfb-tunnel" ]
 	[ -x "$1$programs" ]
-	ls "$1$2"/share/man/man8/silver-cpfb-tunnel.8* | grep .
+	compgen -G "$1$2/share/man/man8/silver-cpfb-tunnel.8*"
 }
