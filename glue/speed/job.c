@@ -42,7 +42,7 @@ static int check_wrappers(const char *name)
 	char inner[CRYPTO_MAX_ALG_NAME];
 	size_t start, len;
 
-	/* The innermost starts last, and must be checked before what contains it is looked up. */
+	/* Go backwards, so that an inner wrapper is checked before the name around it is used. */
 	for (start = strlen(name); start--;) {
 		len = speed_wrapped_len(name + start);
 		if (!len)

@@ -64,7 +64,7 @@ static int take_sample(struct speed_job *job, u32 calls, u64 *cpb)
 	err = speed_run(job, 1, false, &one) ?: speed_run(job, calls + 1, true, &many);
 	if (err)
 		return err;
-	/* An interrupt in the single call must not make the others look fast. */
+	/* If an interrupt lengthened the single call, subtracting all of it would flatter. */
 	ticks = many.ticks - min(one.ticks, div_u64(2 * many.ticks, calls + 3));
 	*cpb = div64_u64(ticks * 1000, (u64)calls * job->nr_msgs * job->spec.size);
 	chain = speed_chain_ticks(&many);
@@ -183,7 +183,10 @@ static int time_alg(void)
 	return err ?: time_direction(spec);
 }
 
-/* While the module loads, the other parameters may be yet to come, so speed_init() times it. */
+/*
+ * A write to the parameter times the algorithm.  While the module loads, other parameters may
+ * still follow on the command line, so speed_init() does the timing then.
+ */
 static int set_alg(const char *value, const struct kernel_param *kp)
 {
 	return param_set_charp(value, kp) ?: loaded ? time_alg() : 0;

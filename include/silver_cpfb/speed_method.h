@@ -144,7 +144,7 @@ static inline void speed_pattern_bytes(u8 *buf, u32 len, u32 seed)
 static inline void speed_make_iv(u8 iv[SPEED_MAX_IV])
 {
 	speed_pattern_bytes(iv, SPEED_MAX_IV, 1000);
-	iv[0] = 3;	/* to CCM, a length field of four bytes */
+	iv[0] = 3;	/* CCM reads this as a length field of four bytes. */
 }
 
 /* The names */

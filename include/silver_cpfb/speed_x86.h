@@ -10,7 +10,7 @@
 #ifdef __KERNEL__
 #include <asm/fpu/api.h>
 
-/* Opened as silver_cpfb opens its own. */
+/* Like silver_cpfb, this passes a mask of zero, which skips resetting the x87 unit and MXCSR. */
 static inline void speed_empty_fpu_section(void)
 {
 	kernel_fpu_begin_mask(0);
@@ -39,7 +39,10 @@ static inline u64 speed_multiply(u32 loops)
 	return speed_ticks() - start;
 }
 
-/* Returns ticks.  Of two tries, the shorter is the one without an interrupt. */
+/*
+ * Times a long and a short chain, so that the difference is free of the clock's own cost.
+ * Each is tried twice, in case an interrupt lengthens one try.
+ */
 static inline u64 speed_chain(void)
 {
 	const u32 base = 8, loops = base + SPEED_CHAIN_CYCLES / 3 / 8;

@@ -6,7 +6,7 @@ FLAGS := -O1 -g -U_FORTIFY_SOURCE -fsanitize=address,undefined -fno-sanitize-rec
 WRAPPED := syscall read socket sibling_probe write_line sched_getaffinity sched_setaffinity
 
 all: $(OUT)/mock.o
-	@$(MAKE) -s -C ../../tools/cpbench OUT=$(OUT) CFLAGS='$(FLAGS)' \
+	@$(MAKE) -s -C ../../tools/cpbench OUT=$(OUT) $(OUT)/cpbench CFLAGS='$(FLAGS)' \
 		LDLIBS='$< $(WRAPPED:%=-Wl,--wrap=%)' >/dev/null
 
 $(OUT)/mock.o: mock.c mock.h

@@ -8,8 +8,9 @@ import pty
 import re
 import select
 import subprocess
+import tempfile
 
-from cases import Skip
+import pytest
 
 ROOT = os.path.realpath(__file__ + "/../../..")
 KERNEL = os.environ.get("SC_KERNEL")
@@ -18,11 +19,12 @@ SPEED = "/proc/driver/silver_cpfb_speed"
 QUICK = "--via native --alg silver --sizes 16 --samples 1"
 # Progress that shows ten samples, which are enough for each job to have had one.
 SAMPLED = r"\d\d samples"
+LONGEST_RUN = f"calls={2**24}"
 NOBODY = 65534
 TIMEOUT = 1200 if KERNEL == "debug" else 200
 
 
-def start(args, env=None, root=True, **options):
+def start(args, env=None, root=True, pass_fds=(), **options):
     """ARGS is a list, or is split at spaces.  The host's boost and governor are left alone."""
     env = {
         **os.environ,
@@ -39,7 +41,7 @@ def start(args, env=None, root=True, **options):
         return subprocess.Popen(
             ["cpbench", *(args.split(" ") if isinstance(args, str) else args)],
             executable=f"/proc/self/fd/{program.fileno()}",
-            pass_fds=[program.fileno()],
+            pass_fds=[program.fileno(), *pass_fds],
             env=env,
             text=True,
             **options,
@@ -84,6 +86,28 @@ def cpbench(args, status=0, **options):
 def measure(args, status=0, samples=1, **options):
     """Returns the result file."""
     return json.loads(cpbench(f"--samples {samples} --json - {args}", status, **options)[0])
+
+
+def table_and_run(args, **options):
+    """Returns what was printed, and the result file."""
+    with tempfile.TemporaryDirectory() as folder:
+        table = cpbench(f"{args} --json {folder}/j", **options)[0]
+        return table, json.loads(read(f"{folder}/j"))
+
+
+@contextlib.contextmanager
+def session():
+    """Yields a function that sends a line, and returns the reply's fields or the errno."""
+    with open(SPEED, "r+b", buffering=0) as file:
+
+        def send(line):
+            try:
+                file.write(line.encode("latin-1"))
+            except OSError as error:
+                return error.errno
+            return dict(word.split("=") for word in file.read(512).decode().split())
+
+        yield send
 
 
 def refused(args, *words, status=1, **options):
@@ -134,22 +158,15 @@ def setting(path, value):
 def sysctl(name, value):
     path = "/proc/sys/" + name.replace(".", "/")
     if not os.path.exists(path):
-        raise Skip(f"this kernel has no sysctl {name}")
+        pytest.skip(f"this kernel has no sysctl {name}")
     return setting(path, value)
-
-
-def without_fuzzing():
-    """The debug kernel fuzzes each template that it builds, for longer than a look-up waits."""
-    if KERNEL != "debug":
-        return contextlib.nullcontext()
-    return setting("/sys/module/cryptomgr/parameters/noextratests", "Y")
 
 
 @contextlib.contextmanager
 def without(module):
     """MODULE unloaded, and kept from loading by itself."""
     if not os.path.exists(f"/sys/module/{module}/refcnt"):
-        raise Skip(f"{module} is not a module here")
+        pytest.skip(f"{module} is not a module here")
     shell(f"rmmod {module}")
     try:
         with sysctl("kernel.modprobe", ""):

@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 #include "mock.h"
@@ -24,13 +25,13 @@
 static _Thread_local int counter = -1;
 static _Thread_local long ghz;
 
-/* cpbench uses syscall() for perf_event_open() alone. */
+/* Every system call but perf_event_open() seems to be missing, which cpbench can do without. */
 long __wrap_syscall(long number, ...)
 {
 	const char *rate = getenv("MOCK_PMU_GHZ");
 
 	errno = ENOENT;
-	if (!rate)
+	if (!rate || number != SYS_perf_event_open)
 		return -1;
 	ghz = strtol(rate, NULL, 10);
 	counter = open("/dev/null", O_RDONLY);

@@ -2,8 +2,10 @@
 /*
  * The AEAD "spy", which only copies, and shows the last request in its parameter "last":
  *
- *   ad=BYTES lists=1|2 src=ADDRESS+LENGTH,... dst=ADDRESS+LENGTH,...
+ *   ad=BYTES lists=1|2 softirq=0|1 backlog=0|1 waits=0|1
+ *   src=ADDRESS+LENGTH,... dst=ADDRESS+LENGTH,...
  *
+ * "waits" says that the completion function is crypto_req_done().
  * An address is a physical one, in decimal.  It serves one request at a time.
  */
 #include <crypto/internal/aead.h>
@@ -28,9 +30,11 @@ static size_t describe(size_t pos, const char *name, struct scatterlist *sg)
 
 static int copy(struct aead_request *req, unsigned int len)
 {
-	size_t pos = scnprintf(last, sizeof(last), "ad=%u lists=%d", req->assoclen,
-			       req->src == req->dst ? 1 : 2);
-	u8 *bytes = kmalloc(len, GFP_KERNEL);
+	size_t pos = scnprintf(last, sizeof(last), "ad=%u lists=%d softirq=%d backlog=%d waits=%d",
+			       req->assoclen, req->src == req->dst ? 1 : 2, !!in_softirq(),
+			       !!(req->base.flags & CRYPTO_TFM_REQ_MAY_BACKLOG),
+			       req->base.complete == crypto_req_done);
+	u8 *bytes = kmalloc(len, GFP_ATOMIC);
 
 	if (!bytes)
 		return -ENOMEM;

@@ -22,13 +22,20 @@ SRCS += $(addprefix machine/,clock.c keeper.c machine.c record.c tuning.c $(MACH
 SRCS += $(addprefix output/,brief.c csv.c files.c grid.c json.c list.c ratios.c rows.c table.c)
 SRCS += $(addprefix plan/,job.c missing.c nearest.c plan.c rivals.c select.c suite.c wrappers.c)
 SRCS += $(addprefix sample/,derive.c floors.c gcm.c sample.c schedule.c stats.c)
-SRCS += $(addprefix via/,afalg.c catalog.c kernel.c messages.c native.c ours.c proc_crypto.c)
+SRCS += $(addprefix via/,afalg.c catalog.c kernel.c library.c messages.c native.c ours.c)
+SRCS += $(addprefix via/,plugin.c plugin_load.c proc_crypto.c)
 SRCS += via/$(if $(LIBCRYPTO),openssl.c,no_openssl.c)
 
-all: $(OUT)/cpbench
+OUTPUT_SRCS := $(addprefix ../common/,draft.c fail.c output.c output-find.c output-rights.c)
 
-$(OUT)/cpbench: $(call objects,$(SRCS)) $(CORE)
+all: $(OUT)/cpbench $(OBJ)/save-result
+
+$(OUT)/cpbench: $(call objects,$(SRCS) $(OUTPUT_SRCS)) $(CORE)
 	$(call link,libkcapi json-c $(LIBCRYPTO))
+
+# Only scripts/bench runs this, so it is not installed.
+$(OBJ)/save-result: $(call objects,save-result.c $(OUTPUT_SRCS))
+	$(call link)
 
 $(call objects,$(SRCS)): | $(OBJ)/build.h
 

@@ -47,10 +47,10 @@ static inline const struct job *summary_job(const struct summary *summary, u32 s
  * @options: with the vias and thread counts that are really used
  * @machine: with the CPUs that are really used
  * @clock: the clock
- * @ghz: its rate in each sample
+ * @ghz: the clock's rate in each sample
  * @probes: sibling_probe() after each sample
  * @floors: the floors
- * @fpu: an empty FPU section, as one byte; has no via unless the kernel is measured
+ * @fpu: an empty FPU section, counted as one byte; it has a via only if the kernel is measured
  * @jobs: series by series; after derive(), only those with samples
  * @idle_jobs: one for each series of --via openssl, to time EVP itself
  * @summaries: one for each series

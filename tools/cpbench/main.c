@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* cpbench: measures the kernel's AEADs and skciphers in cycles per byte. */
+/* cpbench: measures AEADs and skciphers in cycles per byte. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,13 +8,14 @@
 #include "bench.h"
 #include "machine/keeper.h"
 #include "machine/tuning.h"
+#include "via/plugin.h"
 
 static void on_signal(int signal)
 {
 	stop_signal = signal;
 }
 
-/* With @restart unset, a signal also ends a run in the speed module. */
+/* Without @restart a signal interrupts a system call, and so ends a run in the speed module. */
 static void catch_signals(bool restart)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
@@ -34,7 +35,10 @@ static void guard_streams(void)
 	/* A reader that is gone or a limit on file size must not end the run before it is saved. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
-	/* A closed stream's number must not go to a file.  Writes to it still fail. */
+	/*
+	 * A file that is opened later must not get the number of a closed standard stream, or
+	 * messages would land in it.  Read-only, the stand-in still makes writes fail.
+	 */
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) < 0)
 			exit(EXIT_FAILURE);
@@ -70,6 +74,8 @@ int main(int argc, char **argv)
 	options_parse(&bench.options, argc, argv);
 	to_stdout = check_outputs(&bench.options);
 
+	list_for_each(path, &bench.options.plugins)
+		plugin_load(*path);
 	machine_init(&bench.machine, &bench.options.cpus);
 	choose_vias(&bench);
 	if (bench.options.list) {
@@ -82,7 +88,7 @@ int main(int argc, char **argv)
 	if (!bench.jobs.n && !stop_signal)
 		die(EXIT_FAILURE, "nothing could be measured");
 
-	/* The files first: the table's reader may be gone. */
+	/* The files come first, since printing the table can block or fail. */
 	if (bench.jobs.n && !write_results(&bench))
 		bench.failed = true;
 	if (bench.jobs.n && !to_stdout)

@@ -9,18 +9,22 @@
 #include "options.h"
 #include "plan/suite.h"
 
-const struct via *const vias[NR_VIAS] = { &via_kernel, &via_afalg, &via_native, &via_openssl };
+const struct via *const vias[NR_VIAS] = {
+	&via_kernel, &via_afalg, &via_native, &via_library, &via_openssl, &via_plugin,
+};
 
 static const char help[] =
 "Usage: cpbench [OPTION]...\n"
-"Measure the kernel's AEADs and skciphers in cycles per byte.\n"
+"Measure AEADs and skciphers in cycles per byte, in the kernel or in user space.\n"
 "\n"
 "What to measure:\n"
 "  --alg NAME        an algorithm or a driver; may be repeated\n"
 "  --all-drivers     every driver of each algorithm, not only the best\n"
 "  --suite NAME      packets (the default), disk, esp or ciphers\n"
-"  --via LIST        kernel, afalg, native or openssl (default: kernel and\n"
-"                    afalg, as far as they are there, or else native)\n"
+"  --via LIST        kernel, afalg, native, library, openssl or plugin (default:\n"
+"                    kernel and afalg, as far as they are there, or else native)\n"
+"  --plugin FILE     also the ciphers of this shared object; may be repeated,\n"
+"                    and makes library and openssl the default of --via\n"
 "  --sizes LIST      bytes per message, up to 16M: 16,1500,4k; 16..1M doubles;\n"
 "                    mix is a shuffled mix of packets\n"
 "  --layout LIST     lay requests out as a caller in the kernel does: linear\n"
@@ -56,7 +60,7 @@ static const char help[] =
 "  cpbench --alg 'cpfb(aes)' --direction decrypt --batch 16 --sizes 4k,mix\n"
 "  cpbench --suite esp --direction decrypt --burst 64\n"
 "  cpbench --via native --rekey       # needs no module and no root\n"
-"  cpbench --via native,openssl --runs 5 --json paper.json\n";
+"  cpbench --via library,openssl --runs 5 --json paper.json\n";
 
 #define FLAG(name, letter)	{ name, no_argument, NULL, letter }
 #define VALUE(name, letter)	{ name, required_argument, NULL, letter }
@@ -67,7 +71,8 @@ static const struct option long_options[] = {
 	FLAG("help", 'h'), VALUE("json", 'j'), VALUE("key-size", 'k'), FLAG("list", 'l'),
 	FLAG("long", 'L'), FLAG("rekey", 'r'), VALUE("samples", 'n'), VALUE("sizes", 's'),
 	VALUE("suite", 'S'), VALUE("threads", 't'), VALUE("time", 'T'), FLAG("version", 'V'),
-	VALUE("via", 'v'), VALUE("layout", 'y'), VALUE("runs", 'R'), VALUE("burst", 'B'), {}
+	VALUE("via", 'v'), VALUE("layout", 'y'), VALUE("runs", 'R'), VALUE("burst", 'B'),
+	VALUE("plugin", 'p'), {}
 };
 
 /* The option being parsed. */
@@ -133,7 +138,7 @@ static void parse_sizes(struct numbers *list, const char *text)
 	}
 }
 
-/* In the order given. */
+/* Unlike the other lists, this one keeps the order in which it was given. */
 static void parse_cpus(struct numbers *list, const char *text)
 {
 	for_each_word(word, text) {
@@ -194,11 +199,7 @@ static const struct suite *parse_suite(const char *text)
 
 static const char *parse_name(const char *text)
 {
-	bool ok = *text && strlen(text) < 128;
-
-	for (const char *p = text; *p; p++)
-		ok &= !!isgraph((unsigned char)*p);
-	if (!ok)
+	if (!is_valid_name(text))
 		die(EXIT_USAGE, "--alg: a name has 1 to 127 characters and no spaces; see --list");
 	return text;
 }
@@ -241,6 +242,10 @@ static void parse_option(struct options *options, int letter, const char *text)
 		return;
 	case 'n':
 		options->samples = parse_number(text, 1, 100000);
+		return;
+	case 'p':
+		if (!has_string(&options->plugins, text))
+			list_add(&options->plugins, text);
 		return;
 	case 'R':
 		options->runs = parse_number(text, 1, 1000);

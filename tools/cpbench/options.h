@@ -6,9 +6,10 @@
 #include "machine/clock.h"
 #include "via/via.h"
 
-/* An empty list, or a NULL or zero, is an option that was not given. */
+/* The list of an option that was not given is empty. */
 struct options {
 	struct strings algs;
+	struct strings plugins;
 	bool all_drivers;
 	bool vias[NR_VIAS];
 	bool vias_named;

@@ -107,6 +107,11 @@ void add_number(struct numbers *list, u32 value)
 	list->at[i] = value;
 }
 
+char *cpu_sysfs_path(const char *name)
+{
+	return format("%s/devices/system/cpu/%s", secure_getenv("CPBENCH_SYSFS") ?: "/sys", name);
+}
+
 /* The first line of a file, without its newline. */
 bool read_line(const char *path, char *buf, size_t size)
 {

@@ -6,11 +6,11 @@
 #include <linux/types.h>
 #include <signal.h>
 
+#include "tools/common/fail.h"
+
 #define ARRAY_SIZE(a)		(sizeof(a) / sizeof((a)[0]))
 #define __printf(fmt, args)	__attribute__((__format__(printf, fmt, args)))
 #define __noreturn		__attribute__((__noreturn__))
-
-#define EXIT_USAGE	2
 
 /* A list is any struct with an array @at of @n items.  All zeroes is an empty one. */
 #define list_add(list, ...) do {						\
@@ -21,7 +21,7 @@
 	l_->n++;								\
 } while (0)
 
-/* Evaluates @list at every turn.  The list must not grow meanwhile. */
+/* @list is evaluated in each iteration, and must not grow during the loop. */
 #define list_for_each(p, list) \
 	for (__auto_type p = (list)->at; p != (list)->at + (list)->n; p++)
 
@@ -58,6 +58,7 @@ bool has_prefix(const char *text, const char *prefix);
 bool has_number(const struct numbers *list, u32 value);
 bool has_string(const struct strings *list, const char *text);
 void add_number(struct numbers *list, u32 value);
+char *cpu_sysfs_path(const char *name);
 bool read_line(const char *path, char *buf, size_t size);
 bool write_line(const char *path, const char *text);
 double seconds(void);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What each architecture's folder supplies.  The Makefile builds the folder that
- * has the same name as the architecture's in drivers/, or else generic/.
+ * What each architecture's folder supplies.  An architecture that has none gets generic/.
  */
 #ifndef CPBENCH_ARCH_H
 #define CPBENCH_ARCH_H
@@ -25,10 +24,10 @@ struct arch_floor {
 /* Ends with an entry that has no loop. */
 extern const struct arch_floor arch_floors[];
 
-/* The least that Silver's decryption spends on a tweak's InvMixColumns, over a block's cost. */
+/* What the InvMixColumns of a tweak adds to Silver's decryption, as a share of a block's cost. */
 extern const double arch_inverse_tweak_cost;
 
-/* A figure that is least when this thread has its core to itself, at any clock rate. */
+/* Returns a figure that rises when another thread shares the core, whatever the clock's rate. */
 double sibling_probe(void);
 
 /**

@@ -60,7 +60,10 @@ static bool choose_scope(bool user_only, u32 cpu)
 	return false;
 }
 
-/* The tick at which the system's clock was read, from the tightest of a few tries. */
+/*
+ * Returns the system's time, and sets @tick to the moment at which that was read.  Of a few
+ * tries it takes the quickest, which was not interrupted.
+ */
 static double read_both(u64 *tick)
 {
 	u64 least = UINT64_MAX;
@@ -91,7 +94,10 @@ static double measure_tick_hz(void)
 	return (last - first) / (end - start);
 }
 
-/* @wanted is NR_CLOCKS for the best there is.  @user_only: nothing is timed in the kernel. */
+/*
+ * @wanted is NR_CLOCKS for the best clock that works.  @user_only says that nothing is timed
+ * in the kernel, so that a counter of user mode alone will do.
+ */
 void clock_init(struct clock *clock, enum clock_source wanted, bool user_only, u32 cpu)
 {
 	clock->tick_hz = SPEED_HAS_COUNTER ? measure_tick_hz() : 1e9;

@@ -10,11 +10,6 @@ struct cpu_mask {
 	cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
 };
 
-char *cpu_sysfs_path(const char *name)
-{
-	return format("%s/devices/system/cpu/%s", secure_getenv("CPBENCH_SYSFS") ?: "/sys", name);
-}
-
 /* Pins the calling thread. */
 int pin_to(u32 cpu)
 {
@@ -90,7 +85,7 @@ void machine_init(struct machine *machine, const struct numbers *wanted_cpus)
 	if (pin_to(machine->cpus.at[0]))
 		die(EXIT_FAILURE, "cannot pin to CPU %u: %m; choose another with --cpu",
 		    machine->cpus.at[0]);
-	/* After that, as the cores of one machine can be of different kinds. */
+	/* This must follow the pinning, as one machine's cores can be of different kinds. */
 	machine_describe(machine);
 }
 

@@ -42,6 +42,5 @@ void machine_describe(struct machine *machine);
 void machine_init(struct machine *machine, const struct numbers *wanted_cpus);
 bool machine_is(const struct machine *machine, const char *kind);
 int pin_to(u32 cpu);
-char *cpu_sysfs_path(const char *name);
 
 #endif /* CPBENCH_MACHINE_H */

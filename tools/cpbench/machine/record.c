@@ -7,7 +7,7 @@
 
 #include "machine/machine.h"
 
-/* The first CPU's entry of /proc/cpuinfo has the name where the CPU itself gives none. */
+/* Asks the CPU for its name.  If it gives none, the name is the first in /proc/cpuinfo. */
 static void identify(struct machine *machine)
 {
 	FILE *file = fopen("/proc/cpuinfo", "re");

@@ -90,7 +90,7 @@ static unsigned long cpu_number(u32 cpu, const char *name)
 	return read_line(cpu_file(cpu, name), text, sizeof(text)) ? strtoul(text, NULL, 10) : 0;
 }
 
-/* A limit that is lower already stays as it is. */
+/* Without a switch for boost, limits the frequency to the nominal one, unless it is lower. */
 static void want_cap(u32 cpu)
 {
 	unsigned long limit = cpu_number(cpu, "cpufreq/scaling_max_freq");
@@ -183,7 +183,7 @@ void tuning_apply(struct machine *machine)
 	if (settings.n) {
 		int lock = wait_for_turn();
 
-		/* Only now are the values the user's own. */
+		/* What was read before the wait may have been the other run's settings. */
 		settings.n = 0;
 		if (stop_signal)
 			return;

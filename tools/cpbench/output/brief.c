@@ -32,8 +32,9 @@ static const char *caption_of(const struct bench *bench, const struct via *via)
 		if (job->series.via == via)
 			evp_cycles = fmin(evp_cycles, job->evp_cycles);
 	if (isfinite(evp_cycles))
-		return format("%s, itself %.0f cycles a message or more:", via->title, evp_cycles);
-	return format("%s:", via->title);
+		return format("%s, whose EVP takes %.0f cycles a message or more:", title_of(via),
+			      evp_cycles);
+	return format("%s:", title_of(via));
 }
 
 void print_brief(const struct bench *bench)

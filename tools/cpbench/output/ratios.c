@@ -13,13 +13,13 @@ static bool has_ratio(const struct summary *summary)
 	return false;
 }
 
-/* The rivals that a suite brings along get no rows, so that its table fits a screen. */
+/* Unless the user named ciphers, only ours get rows, so that the table fits a screen. */
 static bool gets_row(const struct bench *bench, const struct summary *summary)
 {
 	const struct series *series = &summary->jobs->series;
 
 	return has_ratio(summary) && !is_gcm(series->driver->alg) && is_shown(bench, series) &&
-	       (series->driver->ours || bench->options.algs.n) &&
+	       (series->driver->ours || bench->options.algs.n || bench->options.plugins.n) &&
 	       (series->via != &via_afalg || !bench->options.vias[VIA_KERNEL]) &&
 	       !is_meaningless(bench, series->via);
 }

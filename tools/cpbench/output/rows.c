@@ -43,7 +43,7 @@ bool is_shown(const struct bench *bench, const struct series *series)
 {
 	const struct driver *driver = series->driver;
 
-	if (!is_brief(bench) || (!driver->ours && !is_gcm(driver->alg)))
+	if (!is_brief(bench) || driver->plugin || (!driver->ours && !is_gcm(driver->alg)))
 		return true;
 	list_for_each(summary, &bench->summaries) {
 		const struct driver *other = summary->jobs->series.driver;
@@ -66,6 +66,16 @@ void figure(struct grid *grid, const char *title, double value)
 	double size = fabs(value);
 
 	grid_number(grid, title, size < 1 ? 3 : size < 10 ? 2 : size < 100 ? 1 : 0, value);
+}
+
+/* libcrypto's speed depends much on its release, so its title has the name and the number. */
+const char *title_of(const struct via *via)
+{
+	char name[32], number[32];
+
+	if (via == &via_openssl && sscanf(openssl_version(), "%31s %31s", name, number) == 2)
+		return format("In user space, through %s %s", name, number);
+	return via->title;
 }
 
 const char *size_name(char name[16], u32 size)

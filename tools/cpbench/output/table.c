@@ -103,7 +103,7 @@ static void print_via(const struct bench *bench, const struct via *via)
 			continue;
 		if (sizes.n != 1)
 			summary_row(&overview, bench, summary, &sizes);
-		/* The glue and EVP show best on the shortest message. */
+		/* The fixed costs of the glue and of EVP are clearest on the shortest message. */
 		for (size_t i = 0; i < summary->n; i++)
 			if (every_size || i == summary->n - 1 ||
 			    (!i && (isfinite(summary->jobs->glue_cycles[MEDIAN]) ||
@@ -111,7 +111,7 @@ static void print_via(const struct bench *bench, const struct via *via)
 				detail_row(&details, bench, &summary->jobs[i]);
 	}
 
-	printf("\n%s (%s): cycles per byte%s\n", via->title, via->name,
+	printf("\n%s (%s): cycles per byte%s\n", title_of(via), via->name,
 	       options->rekey ? ", with key set-up" : "");
 	if (is_meaningless(bench, via))
 		puts("User-mode Linux emulates system calls: these figures say nothing about hardware.");

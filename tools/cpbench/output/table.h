@@ -13,6 +13,7 @@
 bool is_brief(const struct bench *bench);
 bool is_shown(const struct bench *bench, const struct series *series);
 struct numbers sizes_of(const struct bench *bench, const struct via *via);
+const char *title_of(const struct via *via);
 const char *size_name(char name[16], u32 size);
 void figure(struct grid *grid, const char *title, double value);
 void begin_row(struct grid *grid, const struct bench *bench, const char *label,

@@ -1,5 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "plan/job.h"
+#include "via/via.h"
+
+/* Sets @job up, which checks a round trip, and times nothing.  Returns 0 or an error. */
+int try_job(const struct job *job)
+{
+	static struct session session;
+	int err;
+
+	session.job = job;
+	err = job->series.via->open(&session);
+	if (!err && job->series.via->close)
+		job->series.via->close(&session);
+	return err;
+}
 
 bool same_series(const struct series *a, const struct series *b)
 {

@@ -21,7 +21,7 @@ struct series {
 	bool rekey;
 };
 
-/* Of a job's samples: the median, or the tenth percentile.  Like is compared with like. */
+/* Which figure of a job's samples is meant: the median, or the tenth percentile. */
 enum level { MEDIAN, LOW, NR_LEVELS };
 
 /* A low figure over that of the fastest GCM.  Without one, @gcm is NULL and @value is NaN. */
@@ -38,18 +38,18 @@ struct run {
 
 /**
  * struct job - one series at one size
- * @series: has no driver in a floor or the FPU section
+ * @series: what is timed; its driver is NULL for a floor and for the empty FPU section
  * @size: bytes per message, or SPEED_SHUFFLED
  * @loop: the code of a floor
  * @idle: times only EVP's own part of @series, with a cipher that does nothing
  * @calls: per sample; zero until it is known
  * @call_seconds: roughly how long a call takes
- * @credit: seconds that the job may spend before it sits out a round
+ * @credit: the seconds left of its share of time; below zero, it sits out rounds
  * @failed: takes no more samples
  * @cpb: the samples, in cycles per byte
  * @gbps: the samples, in GB/s
  * @run_start: the index of the current run's first sample
- * @runs: those that have ended, and in which it got samples
+ * @runs: the runs that have ended and in which it got samples
  * @stats: of @cpb
  * @rate: the median of @gbps
  * @floor_cpb: this and the rest are as in docs/results.md
@@ -89,6 +89,10 @@ struct job {
 	struct ratio ratio;
 };
 
+/* Every series is first tried with messages of this size, which all ciphers take. */
+#define TRIAL_SIZE	64
+
+int try_job(const struct job *job);
 bool same_series(const struct series *a, const struct series *b);
 double job_cpb(const struct job *job, enum level level);
 double job_bytes_per_call(const struct job *job);

@@ -38,6 +38,12 @@ void report_unknown(struct bench *bench, const char *name, const struct via *via
 	if (via == &via_native) {
 		cause = "only this project's ciphers are built in, with the drivers that this CPU runs";
 		remedy = "see --via native --list, or use --via kernel";
+	} else if (via == &via_library) {
+		cause = "the library has only this project's ciphers, with their best drivers";
+		remedy = "see --via library --list, or use --via native";
+	} else if (via == &via_plugin) {
+		cause = "no plug-in has such a cipher";
+		remedy = "add --list to see theirs";
 	} else if (via == &via_openssl) {
 		cause = "libcrypto has no such cipher";
 		remedy = "see --via openssl --list";
@@ -56,15 +62,29 @@ void report_unknown(struct bench *bench, const char *name, const struct via *via
 				 format("%s; %s", cause, remedy), failure);
 }
 
+static bool takes_size(const struct job *job, u32 size)
+{
+	return !try_job(&(struct job){ job->series, .size = size });
+}
+
+/* A block size alone does not say which lengths a mode takes: XTS has one, and takes 17 bytes. */
 static const char *explain_refusal(const struct job *job)
 {
-	const struct driver *driver = job->series.driver;
+	u32 block_size = job->series.driver->block_size, least = TRIAL_SIZE;
 
-	if (job->size % driver->block_size || (!job->size && driver->block_size > 1))
+	if (!takes_size(job, TRIAL_SIZE))
+		return format("it refuses the request, with %u bytes of AD: try another --ad",
+			      job->series.ad);
+	if (!takes_size(job, TRIAL_SIZE + 1) && block_size > 1 &&
+	    (job->size == SPEED_SHUFFLED || job->size % block_size))
 		return format("it takes only multiples of %u bytes: choose others with --sizes",
-			      driver->block_size);
-	return format("it refuses the request, with %u bytes of AD: try another --ad or --sizes",
-		      job->series.ad);
+			      block_size);
+	while (least > 1 && takes_size(job, least - 1))
+		least--;
+	if (least > 1 && job->size < least)
+		return format("it takes no fewer than %u bytes: choose more with --sizes", least);
+	return format("it refuses messages of %.0f bytes: choose others with --sizes",
+		      job_message_size(job));
 }
 
 static bool is_about_size(int err)
@@ -83,7 +103,7 @@ void report_error(struct bench *bench, const struct job *job, int err)
 	bool failure = true;
 
 	if (cause) {
-		/* Unasked, AF_ALG is only an extra to the kernel's figures. */
+		/* If the user did not name AF_ALG, the kernel's figures are enough. */
 		failure = series->via != &via_afalg || options->vias_named ||
 			  !options->vias[VIA_KERNEL];
 	} else if (err == -EKEYREJECTED) {
@@ -94,13 +114,16 @@ void report_error(struct bench *bench, const struct job *job, int err)
 		failure = options->algs.n;
 	} else if (err == -EINVAL && series->driver) {
 		cause = explain_refusal(job);
-		failure = options->sizes.n || options->ads.n;
+		failure = options->sizes.n || options->ads.n || series->via == &via_plugin;
 	} else if (err == -EBUSY && bench->clock.source == CLOCK_PMU) {
 		cause = "the cycle counter is taken: stop other profilers, or use --clock imul";
+	} else if (series->driver && speed_is_generator(series->driver->alg) &&
+		   !speed_is_packet_layout(series->layout)) {
+		cause = "an IV generator writes into the packet: use --layout esp or frags";
 	} else if (err == -EBADMSG) {
 		cause = "decryption does not undo encryption, so it is not timed";
-		if (speed_is_generator(series->driver->alg) && !speed_is_packet_layout(series->layout))
-			cause = "an IV generator writes into the packet: use --layout esp or frags";
+	} else if (err == ERR_UNSTEADY) {
+		cause = "the same key, nonce and message give two different tags, so it is not timed";
 	} else if (err == -ELIBBAD) {
 		cause = "it has not passed the kernel's self-test: see the kernel's log";
 	} else if (err == -ENOMEM) {

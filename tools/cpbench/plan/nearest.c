@@ -56,7 +56,7 @@ const char *nearest_name(const struct catalog *catalog, const char *name)
 			list_add(&names, sc_ciphers[id]->algs->name);
 	}
 	list_for_each(p, &names) {
-		/* The name is right, but this kernel lacks it. */
+		/* A usual name that this kernel lacks is no typing error. */
 		if (!strcmp(*p, name)) {
 			best = NULL;
 			break;

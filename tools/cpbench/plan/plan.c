@@ -7,44 +7,46 @@
 #include "bench.h"
 #include "plan/suite.h"
 
+/* Returns whether via number @i can be used.  If the user named it, anything else is fatal. */
+static bool enable_via(struct options *options, int i)
+{
+	const char *obstacle = vias[i]->obstacle ? vias[i]->obstacle(options->vias_named) : NULL;
+
+	if (obstacle && options->vias_named)
+		die(EXIT_FAILURE, "cannot measure via %s: %s", vias[i]->name, obstacle);
+	if (obstacle)
+		caution("not measuring via %s: %s", vias[i]->name, obstacle);
+	options->vias[i] = !obstacle;
+	return !obstacle;
+}
+
 void choose_vias(struct bench *bench)
 {
 	struct options *options = &bench->options;
-	bool any = false;
+	bool *chosen = options->vias;
 
-	for (int i = 0; i < NR_VIAS; i++) {
-		const char *obstacle;
-
-		if (!options->vias_named)
-			options->vias[i] = i < VIA_NATIVE || (i == VIA_NATIVE && !any);
-		if (!options->vias[i])
-			continue;
-		obstacle = vias[i]->obstacle ? vias[i]->obstacle(options->vias_named) : NULL;
-		if (obstacle && options->vias_named)
-			die(EXIT_FAILURE, "cannot measure via %s: %s", vias[i]->name, obstacle);
-		if (obstacle)
-			caution("not measuring via %s: %s", vias[i]->name, obstacle);
-		options->vias[i] = !obstacle;
-		any |= !obstacle;
+	if (options->vias_named) {
+		for (int i = 0; i < NR_VIAS; i++)
+			if (chosen[i])
+				enable_via(options, i);
+	} else if (options->plugins.n) {
+		enable_via(options, VIA_LIBRARY);
+		enable_via(options, VIA_OPENSSL);
+	} else {
+		enable_via(options, VIA_KERNEL);
+		enable_via(options, VIA_AFALG);
+		chosen[VIA_NATIVE] = !chosen[VIA_KERNEL] && !chosen[VIA_AFALG];
 	}
-}
-
-static int try_job(const struct job *job)
-{
-	static struct session session;
-	int err;
-
-	session.job = job;
-	err = job->series.via->open(&session);
-	if (!err && job->series.via->close)
-		job->series.via->close(&session);
-	return err;
+	chosen[VIA_PLUGIN] = options->plugins.n;
+	/* Our bare code checks no tag, so only the library is fair to compare with others'. */
+	if (chosen[VIA_NATIVE] && (chosen[VIA_OPENSSL] || chosen[VIA_PLUGIN]))
+		chosen[VIA_LIBRARY] = true;
 }
 
 /* Checks a round trip, and finds a key size and an AD length where none was given. */
 static bool settle(struct bench *bench, struct series *series)
 {
-	struct job job = { .series = *series, .size = 64 };
+	struct job job = { .series = *series, .size = TRIAL_SIZE };
 	int err = -EKEYREJECTED;
 
 	if (series->key_size)
@@ -55,7 +57,7 @@ static bool settle(struct bench *bench, struct series *series)
 		if (err != -EKEYREJECTED)
 			break;
 	}
-	/* The wrappers for ESP take no less. */
+	/* The algorithms for ESP refuse a request without AD. */
 	if (err == -EINVAL && !bench->options.ads.n && !series->ad &&
 	    series->driver->type == DRIVER_AEAD) {
 		job.series.ad = SPEED_ESP_AD;
@@ -134,7 +136,7 @@ static void add_variants(struct bench *bench, struct series series)
 	}
 }
 
-/* Zero if it has to be found by trial. */
+/* The key size to use where none was given, or zero if it has to be found by trial. */
 static u32 usual_key_size(const struct driver *driver)
 {
 	return driver->cipher ? driver->cipher->min_key_size + driver->entry->salt_size :
@@ -153,7 +155,7 @@ static void add_layout(struct bench *bench, struct series series)
 		add_number(&ads, driver->type != DRIVER_AEAD ? 0 :
 				 speed_layout_ad(series.layout, driver->iv_size, *ad));
 	list_for_each(key_size, key_sizes) {
-		/* A driver with a single key size leaves the others to its siblings. */
+		/* AES-128-GCM need not refuse 32 bytes when AES-256-GCM is there for them. */
 		if (has_number(key_sizes, driver->key_size) && *key_size != driver->key_size)
 			continue;
 		list_for_each(ad, &ads) {
@@ -207,7 +209,7 @@ static void add_via(struct bench *bench, const struct via *via, const struct dri
 	}
 }
 
-/* Drops the counts that exceed the CPUs, and the CPUs that no count needs. */
+/* Drops the thread counts above the number of CPUs, and then the CPUs that no thread needs. */
 static void fit_threads(struct bench *bench)
 {
 	struct numbers *threads = &bench->options.threads, *cpus = &bench->machine.cpus;

@@ -23,11 +23,14 @@ static char *instance_name(const char *alg, const char *cipher, const char *ghas
 /* Asked for MODE(CIPHER), the kernel uses CIPHER's best driver.  This has it use each one. */
 static void build_instances(const struct via *via, const char *alg)
 {
-	const struct catalog *catalog = via->catalog();
 	const char *cipher = strchr(alg, '(');
+	const struct catalog *catalog;
 
-	if (!via->load || !cipher++)
+	if (!via->load || !cipher++ || !instance_name(alg, "", ""))
 		return;
+	/* The portable driver may be a module that nothing has loaded, as a faster one serves. */
+	via->load(format("ecb(%.*s-generic)", (int)strcspn(cipher, ")"), cipher));
+	catalog = via->catalog();
 	list_for_each(p, catalog) {
 		size_t len = strlen((*p)->alg);
 		char *name;
@@ -37,8 +40,7 @@ static void build_instances(const struct via *via, const char *alg)
 			continue;
 		name = instance_name(alg, (*p)->name,
 				     strstr((*p)->name, "-lib") ? "ghash-lib" : "ghash-generic");
-		if (name)
-			via->load(name);
+		via->load(name);
 		free(name);
 	}
 }
@@ -144,24 +146,30 @@ static bool find_drivers(const struct bench *bench, struct drivers *found, const
 	return true;
 }
 
-/* A name is an error only if no via has it. */
+/* Finds @name in each via.  The run fails only if the user gave the name and no via has it. */
 static void select_name(struct bench *bench, struct drivers found[NR_VIAS], const char *name,
 			enum breadth breadth)
 {
 	const struct options *options = &bench->options;
-	bool lacks[NR_VIAS], has[NR_VIAS], anywhere = false;
+	bool has[NR_VIAS], anywhere = false, in_user_space = false;
 
 	for (int i = 0; i < NR_VIAS; i++) {
 		has[i] = options->vias[i] && find_drivers(bench, &found[i], vias[i], name, breadth);
-		lacks[i] = options->vias[i] && !has[i];
 		anywhere |= has[i];
+		in_user_space |= has[i] && i >= VIA_NATIVE;
 	}
-	/* The two ways in user space complete each other: one has our ciphers, one the rivals. */
-	lacks[VIA_NATIVE] &= !has[VIA_OPENSSL];
-	lacks[VIA_OPENSSL] &= !has[VIA_NATIVE] && (options->algs.n || !is_our_name(name));
-	for (int i = 0; i < NR_VIAS; i++)
-		if (lacks[i])
-			report_unknown(bench, name, vias[i], !anywhere && options->algs.n);
+	for (int i = 0; i < NR_VIAS; i++) {
+		bool failure = !anywhere && options->algs.n;
+
+		/* The vias in user space have different ciphers, so one of them is enough. */
+		if (!options->vias[i] || has[i] || (i >= VIA_NATIVE && in_user_space))
+			continue;
+		/* Nobody expects our ciphers in libcrypto, or a suite's in a plug-in. */
+		if ((i == VIA_OPENSSL && is_our_name(name) && !options->algs.n) ||
+		    (i == VIA_PLUGIN && !failure))
+			continue;
+		report_unknown(bench, name, vias[i], failure);
+	}
 }
 
 /*
@@ -221,6 +229,11 @@ static void select_suite(struct bench *bench, struct drivers found[NR_VIAS])
 
 void select_drivers(struct bench *bench, struct drivers found[NR_VIAS])
 {
+	const struct catalog *plugins = via_plugin.catalog();
+
+	if (bench->options.vias[VIA_PLUGIN])
+		list_for_each(p, plugins)
+			list_add(&found[VIA_PLUGIN], *p);
 	list_for_each(name, &bench->options.algs)
 		select_name(bench, found, *name, BEST_DRIVER);
 	if (!bench->options.algs.n)

@@ -11,8 +11,8 @@ enum breadth { NO_DRIVER, BEST_DRIVER, ACCELERATED_DRIVERS, ALL_DRIVERS };
 /**
  * struct suite - a preset; each array ends with a zero
  * @name: for --suite
- * @ours: the drivers of each cipher in sc_ciphers[]
- * @iv_rule: says which of a cipher's algorithms that is
+ * @ours: which drivers of our ciphers it takes
+ * @iv_rule: chooses one of each cipher's algorithms, such as the one for ESP
  * @rivals: the other algorithms
  * @openssl_rivals: more of them, for --via openssl alone
  * @all_drivers: all the rivals get all their drivers.  Otherwise GCM gets its accelerated

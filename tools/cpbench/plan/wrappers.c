@@ -77,7 +77,7 @@ static const char *wrap(const struct via *via, const char *wrapper, const char *
 	if (catalog_find(via->catalog(), name))
 		return name;
 
-	/* It does not exist yet, so this only shows whether it could be removed. */
+	/* The instance does not exist yet, so ENOENT shows that cpbench may remove it later. */
 	err = strlen(name) < CRYPTO_MAX_NAME ? request_removal(name) : ENAMETOOLONG;
 	if (err != ENOENT)
 		die(EXIT_FAILURE, "%s would become the kernel's default driver, and cpbench could not remove it again (%s); run as root, with crypto_user loaded",
@@ -93,7 +93,7 @@ static const char *wrap(const struct via *via, const char *wrapper, const char *
 /* Returns a name that is safe to look up in the kernel, or NULL if a part of @name is unknown. */
 const char *resolve_wrappers(const struct via *via, const char *name)
 {
-	/* The innermost starts last. */
+	/* Going backwards meets the innermost wrapper first. */
 	for (size_t start = strlen(name); start--;) {
 		size_t len = speed_wrapped_len(name + start);
 		const char *inner = name + start + SPEED_WRAPPER_LEN, *driver;

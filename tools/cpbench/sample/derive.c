@@ -7,6 +7,8 @@
 
 /* A result is noisy when its median is this many times its tenth percentile. */
 #define NOISY	1.1
+/* A 95% interval that is wider than this share of its median makes a result doubtful. */
+#define WIDE	0.25
 /* The core was shared when the median probe is this many times an undisturbed one. */
 #define SHARED	1.25
 
@@ -16,7 +18,7 @@ static void summarise_samples(struct job *job)
 	job->rate = stats_of(&job->gbps).median;
 }
 
-/* The job at @job's size in @series; one whose figures are NaN if there is none. */
+/* The job of @series that has @job's size.  If there is none, a job whose figures are NaN. */
 static const struct job *twin(const struct bench *bench, const struct job *job,
 			      const struct series *series)
 {
@@ -110,7 +112,7 @@ static void summarise_series(struct summary *summary)
 static bool core_was_shared(const struct bench *bench)
 {
 	const struct doubles *probes = &bench->probes;
-	/* Not the very lowest, which may have met a change of clock rate. */
+	/* A change of the clock's rate can make a probe too low, so pass over the lowest few. */
 	double alone = order_statistic(probes, 2 + probes->n / 1000);
 
 	return !machine_is(&bench->machine, "emulated") && stats_of(probes).median > SHARED * alone;
@@ -129,6 +131,30 @@ static void warn_of_noise(const struct bench *bench)
 	if (4 * noisy > bench->jobs.n)
 		caution("the machine is noisy: in %zu of %zu results the median is over 10%% above the low figure; stop other work, or go by the low figures",
 			noisy, bench->jobs.n);
+}
+
+/* A few disturbed results are too few for warn_of_noise(), but may be the ones that are quoted. */
+static void warn_of_wide_intervals(const struct bench *bench)
+{
+	const struct job *worst = NULL;
+	double widest = 0;
+	size_t wide = 0;
+
+	list_for_each(job, &bench->jobs) {
+		double width = (job->stats.ci[1] - job->stats.ci[0]) / job->stats.median;
+
+		if (!(width > WIDE) || is_meaningless(bench, job->series.via))
+			continue;
+		wide++;
+		if (width > widest) {
+			widest = width;
+			worst = job;
+		}
+	}
+	if (worst)
+		caution("the run is noisy: %zu of %zu medians have a 95%% interval wider than %.0f%%, up to %.0f%% for %s at %.0f bytes; stop other work, or raise --time and --samples",
+			wide, bench->jobs.n, 100 * WIDE, 100 * widest, worst->series.driver->name,
+			job_message_size(worst));
 }
 
 void derive(struct bench *bench)
@@ -159,4 +185,5 @@ void derive(struct bench *bench)
 		summarise_series(summary);
 	compare_with_gcm(bench);
 	warn_of_noise(bench);
+	warn_of_wide_intervals(bench);
 }

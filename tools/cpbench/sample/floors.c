@@ -49,7 +49,7 @@ static double cpfb_floor(const struct floors *floors, const struct series *serie
 	return rounds * block / driver->cipher->stride;
 }
 
-/* In cycles per byte; NaN where no floor is known.  A floor follows from a cipher's design. */
+/* The fewest cycles per byte that the cipher's AES rounds can take, or NaN if that is unknown. */
 double floor_of(const struct floors *floors, const struct series *series, enum level level)
 {
 	const struct driver *driver = series->driver;

@@ -8,7 +8,10 @@
 #define NR_WIDTHS	3
 #define WIDTH_BITS(i)	(128U << (i))
 
-/* A floor that the CPU lacks has no via.  To @latency, a block is one byte. */
+/*
+ * The job of a floor that the CPU lacks has no via.  @latency counts each block as one byte,
+ * so its cycles per byte are cycles per block.
+ */
 struct floors {
 	struct job throughput[NR_WIDTHS];
 	struct job latency;

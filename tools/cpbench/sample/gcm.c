@@ -67,7 +67,7 @@ static bool compare(const struct bench *bench, struct summary *summary, bool any
 static void add_caveat(struct bench *bench, const struct series *gcm)
 {
 	const char *caveat = gcm->via->gcm_caveat ?
-			     gcm->via->gcm_caveat(gcm->driver, &bench->machine.record.flags) : NULL;
+			     gcm->via->gcm_caveat(&bench->machine.record.flags) : NULL;
 
 	if (caveat && !has_string(&bench->caveats, caveat))
 		list_add(&bench->caveats, caveat);

@@ -8,9 +8,9 @@
 
 #include "bench.h"
 
-/* Short, so that most samples see no interrupt and one clock rate. */
+/* A sample is this short so that most see no interrupt and no change of the clock's rate. */
 #define SAMPLE_SECONDS		100e-6
-/* Long, so that the workers' start is lost in the time for which they all run. */
+/* With several workers it is this long, so that their uneven start hardly counts. */
 #define SCALING_SECONDS		10e-3
 #define WARM_UP_SECONDS		(SPEED_WARM_UP_NS / 1e9)
 /* A call this long needs no warming up, and no second try. */
@@ -44,7 +44,10 @@ static void meet(const struct worker *worker)
 		pthread_barrier_wait(&barrier);
 }
 
-/* Does nothing once the worker has an error, so that it still comes to every meeting. */
+/*
+ * Times @calls calls.  After an error this does nothing, but the worker carries on, since
+ * the others would wait for it at the barrier for ever.
+ */
 static struct cost run(struct worker *worker, u32 calls, bool chain, struct speed_time *time)
 {
 	bool counted = worker->bench->clock.source == CLOCK_PMU;
@@ -88,6 +91,7 @@ static void choose_calls(struct worker *worker, struct job *job)
 			  SPEED_MAX_CALLS - 1);
 }
 
+/* If the single call was held up and took longer than all the others, estimates its share. */
 static double subtract(double many, double one, u32 calls)
 {
 	return many > one ? many - one : many * calls / (calls + 1);

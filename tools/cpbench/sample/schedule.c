@@ -9,12 +9,12 @@
 #include "bench.h"
 #include "machine/arch.h"
 
-/* Six would give a confidence interval; seven have a middle too. */
+/* A 95% interval takes six samples.  With seven, the median is also one of the samples. */
 #define FEWEST_SAMPLES	7
 /* A job whose samples take longer than this sits out rounds to make up for it. */
 #define ROUND_SECONDS	4e-3
-/* An odd multiple of the stack's alignment, so that 256 runs have 256 offsets. */
-#define STACK_STEP	(16 * 99)
+/* Each run moves the stack this far: an odd multiple of 16, so that 256 runs all differ. */
+#define STACK_SHIFT	(16 * 99)
 
 struct schedule {
 	struct bench *bench;
@@ -24,7 +24,7 @@ struct schedule {
 	} jobs;
 	double start;	/* of the current run */
 	double now;
-	double shown;	/* when progress was last shown; infinite off a terminal */
+	double shown;	/* when progress was last shown; infinite if it is never shown */
 	size_t taken;
 	u32 run;
 };
@@ -117,7 +117,7 @@ static bool run_round(struct schedule *schedule)
 
 		if (!wants_more(schedule, job))
 			continue;
-		/* The floors are only there to be compared with. */
+		/* The run does not go on just for the floors, once they have a few samples. */
 		more |= !!job->series.driver || samples_in_run(job) < FEWEST_SAMPLES;
 		job->credit = fmin(job->credit + ROUND_SECONDS, ROUND_SECONDS);
 		if (job->credit > 0)
@@ -143,7 +143,7 @@ static void end_run(struct job *job)
  */
 static __attribute__((__noinline__)) void make_run(struct schedule *schedule)
 {
-	char *gap = alloca(16 + (schedule->run * STACK_STEP) % 4096);
+	char *gap = alloca(16 + (schedule->run * STACK_SHIFT) % 4096);
 
 	/* Keeps the compiler from dropping the gap. */
 	asm volatile("" : : "r" (gap) : "memory");

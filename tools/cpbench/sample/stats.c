@@ -78,7 +78,7 @@ struct stats stats_of(const struct doubles *samples)
 	return stats;
 }
 
-/* Least squares of the relative errors, or the longest message would decide alone. */
+/* Minimises the squares of the relative errors.  Absolute ones would fit only long messages. */
 void fit_line(const struct doubles *x, const struct doubles *y, double *intercept, double *slope)
 {
 	double sw = 0, sx = 0, sy = 0, sxx = 0, sxy = 0;

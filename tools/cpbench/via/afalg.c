@@ -14,7 +14,7 @@
 
 #include "via/via.h"
 
-/* Any socket takes this much. */
+/* A request of this size fits the buffers of any socket. */
 #define SMALL_REQUEST	4096
 /* libkcapi cuts the data of an skcipher into requests of this size. */
 #define SKCIPHER_CHUNK	(16 * (size_t)getpagesize())
@@ -33,7 +33,7 @@ static bool restricted(void)
 	       strcmp(value, "0");
 }
 
-/* Without libkcapi, whose errors do not tell the steps apart. */
+/* Binds a socket by hand, since libkcapi's errors do not say which of its calls failed. */
 static int try_bind(enum driver_type type, const char *name)
 {
 	struct sockaddr_alg address = { .salg_family = AF_ALG };
@@ -96,7 +96,8 @@ static bool raise_buffer(int fd, int option, int forced_option, int size)
 }
 
 /*
- * libkcapi keeps its descriptors to itself, so this goes through all of the process's.
+ * Checks that each AF_ALG socket has buffers of @size bytes, and with @raise enlarges them first.
+ * libkcapi does not reveal its descriptors, so this looks at all those of the process.
  * They must not block: when the kernel takes only part of a request, as it does at
  * net.core.optmem_max, libkcapi would wait for the rest of the answer.
  */
@@ -281,7 +282,7 @@ static const char *explain_refusal(const struct driver *driver)
 static const char *afalg_explain(const struct job *job, int err)
 {
 	switch (err) {
-	/* Where AF_ALG may not use an instance, the kernel tries to build it again. */
+	/* If AF_ALG may not use an instance, the kernel builds it again and finds it there. */
 	case -EEXIST:
 	case -ENOENT:
 		return explain_refusal(job->series.driver);
@@ -312,4 +313,5 @@ const struct via via_afalg = {
 	.run = afalg_run,
 	.close = afalg_close,
 	.explain = afalg_explain,
+	.gcm_caveat = kernel_gcm_caveat,
 };

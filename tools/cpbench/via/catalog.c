@@ -1,10 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A list of drivers, and looking a name up in it. */
+#include <ctype.h>
 #include <string.h>
 
 #include "via/catalog.h"
 
 const char *const driver_type_names[] = { "aead", "skcipher", "cipher" };
+
+bool is_valid_name(const char *name)
+{
+	for (const char *p = name; *p; p++)
+		if (!isgraph((unsigned char)*p))
+			return false;
+	return *name && strlen(name) <= MAX_NAME_LEN;
+}
 
 /* Whether @alg is AES-GCM: by itself, in ESP's wrapper, or as an SA has it. */
 bool is_gcm(const char *alg)

@@ -9,10 +9,13 @@
 /* Starts the name of each of libcrypto's drivers. */
 #define OPENSSL_PREFIX	"openssl-"
 
+/* The kernel allows no longer name. */
+#define MAX_NAME_LEN	127
+
 enum driver_type { DRIVER_AEAD, DRIVER_SKCIPHER, DRIVER_BLOCK_CIPHER };
 
 /**
- * struct driver - an entry of /proc/crypto, or its like in cpbench's own code
+ * struct driver - an entry of /proc/crypto, or the same for a cipher in user space
  * @alg: the algorithm's name
  * @name: the driver's name
  * @type: a block cipher cannot be measured, but a mode can be built on it
@@ -21,11 +24,12 @@ enum driver_type { DRIVER_AEAD, DRIVER_SKCIPHER, DRIVER_BLOCK_CIPHER };
  * @iv_size: likewise
  * @key_size: the only one that it takes, or zero if that is not known
  * @async: may complete requests later
- * @temporary: cpbench made it for this run, so it serves only its own name
+ * @temporary: cpbench made it for this run, so the name @alg never stands for it
  * @ours: belongs to silver_cpfb
  * @cipher: its descriptor, if it is ours and this cpbench knows it
  * @entry: its algorithm in that descriptor
  * @impl: its code, if that is known too; an asynchronous driver has none
+ * @plugin: its description, if it comes from a plug-in
  */
 struct driver {
 	const char *alg;
@@ -41,9 +45,10 @@ struct driver {
 	const struct sc_cipher *cipher;
 	const struct sc_alg *entry;
 	const struct sc_impl *impl;
+	const struct cpbench_cipher *plugin;
 };
 
-/* Entries are only added, and never move. */
+/* Drivers are never removed or moved, so a pointer to one stays valid. */
 struct catalog {
 	struct driver **at;
 	size_t n;
@@ -51,6 +56,7 @@ struct catalog {
 
 extern const char *const driver_type_names[];
 
+bool is_valid_name(const char *name);
 bool is_gcm(const char *alg);
 void catalog_add(struct catalog *catalog, const struct driver *driver);
 const struct driver *catalog_find(const struct catalog *catalog, const char *name);

@@ -42,7 +42,7 @@ static void kernel_load(const char *name)
 {
 	int fd = open(PATH, O_RDWR | O_CLOEXEC);
 
-	/* Only the look-up matters, and it comes before anything that may fail. */
+	/* The job may be refused, but by then the kernel has looked the name up. */
 	if (fd >= 0) {
 		command(fd, "alg=%s size=16\n", name);
 		close(fd);
@@ -123,4 +123,5 @@ const struct via via_kernel = {
 	.run = kernel_run,
 	.close = kernel_close,
 	.explain = kernel_explain,
+	.gcm_caveat = kernel_gcm_caveat,
 };

@@ -68,14 +68,31 @@ int messages_lay_out(struct messages *messages, const struct job *job, u32 tag_s
 	return 0;
 }
 
-/* Leaves valid ciphertexts behind. */
+/*
+ * A cipher that carries state from one message to the next may do more work in each call,
+ * and would still open what it sealed.  Its tags give it away.
+ */
+static int seal_twice(struct session *session, const struct message *msg, crypt_fn *crypt)
+{
+	const u8 *tag = msg->sealed + session->job->series.ad + msg->len;
+	u32 tag_size = session->messages.tag_size;
+	int err = crypt(session, msg, false);
+	u8 first[MAX_TAG_SIZE];
+
+	if (err || !tag_size || tag_size > sizeof(first))
+		return err;
+	memcpy(first, tag, tag_size);
+	return crypt(session, msg, false) ?: memcmp(first, tag, tag_size) ? ERR_UNSTEADY : 0;
+}
+
+/* Checks that decryption undoes encryption, and leaves valid ciphertexts to be timed. */
 int messages_round_trip(struct session *session, crypt_fn *crypt)
 {
 	const struct messages *messages = &session->messages;
 	int err;
 
 	list_for_each(msg, messages) {
-		err = crypt(session, msg, false);
+		err = seal_twice(session, msg, crypt);
 		if (err)
 			return err;
 		memset(msg->plain + session->job->series.ad, 0, msg->len);

@@ -5,6 +5,11 @@
 
 #include "plan/job.h"
 
+#define MAX_TAG_SIZE	256
+
+/* The error of a round trip in which the same input gave two different tags. */
+#define ERR_UNSTEADY	(-ESTALE)
+
 struct session;
 
 /* @plain holds AD and plaintext; @sealed holds AD, ciphertext and tag. */
@@ -14,7 +19,10 @@ struct message {
 	u32 len;
 };
 
-/* @memory outlives the jobs, so that no sample pays for page faults. */
+/*
+ * The first half of @memory holds the plain messages, and the second the sealed ones.  It is
+ * kept from one job to the next, so that no sample pays for page faults.
+ */
 struct messages {
 	struct message at[SPEED_MIX_PACKETS];
 	u32 n;

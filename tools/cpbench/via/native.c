@@ -5,7 +5,7 @@
 #include "drivers/aead.h"
 #include "via/via.h"
 
-/* With @check, decryption compares the tag.  That is no part of the step that is timed. */
+/* With @check, decryption compares the tag.  The round trip does that, but no timed call. */
 static __always_inline int call(struct session *session, const struct message *message,
 				bool decrypt, bool check)
 {
@@ -65,8 +65,7 @@ static int native_run(struct session *session, u32 calls, bool chain, struct spe
 
 const struct via via_native = {
 	.name = "native",
-	.title = "In user space, called directly",
-	.is_library = true,
+	.title = "In user space, called directly, with no check of the tag",
 	.catalog = native_catalog,
 	.open = native_open,
 	.run = native_run,

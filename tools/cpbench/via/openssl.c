@@ -19,12 +19,14 @@
  * @ctx: a context for each direction, as their key schedules can differ
  * @aead: it has a tag
  * @ccm: it must be told a message's length first
+ * @gcm_siv: it appends each message's AD to that of the last, until it is given an empty one
  * @rekey: each message sets the key; SIV demands that
  */
 struct evp_session {
 	struct evp_cipher_ctx_st *ctx[2];
 	bool aead;
 	bool ccm;
+	bool gcm_siv;
 	bool rekey;
 };
 
@@ -60,7 +62,7 @@ static void add_cipher(EVP_CIPHER *cipher, void *catalog)
 		.alg = alg_name(driver + strlen(OPENSSL_PREFIX)),
 		.name = driver,
 		.type = aead ? DRIVER_AEAD : DRIVER_SKCIPHER,
-		/* An algorithm's name stands for its shortest key. */
+		/* The shortest key ranks highest, so gcm(aes) means AES-128. */
 		.priority = SPEED_MAX_KEY - key_size,
 		.block_size = aead ? 1 : EVP_CIPHER_get_block_size(cipher),
 		.iv_size = EVP_CIPHER_get_iv_length(cipher),
@@ -78,8 +80,8 @@ static const struct catalog *openssl_catalog(void)
 }
 
 /*
- * An idle job makes the same calls to the cipher NULL.  That would copy its input,
- * unless it is also the output.
+ * Seals or opens one message.  With @idle the same calls go to the cipher NULL, to time EVP
+ * itself.  They then work in place, since that cipher would otherwise copy the message.
  */
 static __always_inline int call(struct session *session, const struct message *msg, bool decrypt,
 				bool idle)
@@ -97,6 +99,7 @@ static __always_inline int call(struct session *session, const struct message *m
 	    (evp->aead && decrypt &&
 	     EVP_CIPHER_CTX_ctrl(ctx, EVP_CTRL_AEAD_SET_TAG, TAG_SIZE, tag) <= 0) ||
 	    (evp->ccm && !EVP_CipherUpdate(ctx, NULL, &len, NULL, idle ? 0 : msg->len)) ||
+	    (evp->gcm_siv && ad && !EVP_CipherUpdate(ctx, NULL, &len, src, 0)) ||
 	    (ad && !EVP_CipherUpdate(ctx, idle ? src : NULL, &len, src, ad)))
 		return -EINVAL;
 	if (!EVP_CipherUpdate(ctx, dst + ad, &len, src + ad, msg->len) ||
@@ -149,6 +152,7 @@ static int prepare(struct session *session)
 		return -EPROTO;
 	evp->aead = driver->type == DRIVER_AEAD;
 	evp->ccm = EVP_CIPHER_get_mode(cipher) == EVP_CIPH_CCM_MODE;
+	evp->gcm_siv = strstr(driver->name, "-gcm-siv");
 	evp->rekey = job->series.rekey || EVP_CIPHER_get_mode(cipher) == EVP_CIPH_SIV_MODE;
 	if (job->idle) {
 		EVP_CIPHER_free(cipher);
@@ -200,6 +204,27 @@ static const char *openssl_explain(const struct job *job, int err)
 	return NULL;
 }
 
+/* Whether libcrypto finds AVX512F and VAES, which OPENSSL_ia32cap can hide from it. */
+static bool finds_wide_vaes(void)
+{
+	const unsigned long long wanted = 1ULL << 16 | 1ULL << 41;
+	unsigned long long features = 0;
+
+	return sscanf(OpenSSL_version(OPENSSL_CPU_INFO), "CPUINFO: OPENSSL_ia32cap=%*x:%llx",
+		      &features) == 1 && (features & wanted) == wanted;
+}
+
+/* OpenSSL's GCM has had VAES code since 3.1, but up to 4.0 at least only for AVX-512. */
+static const char *openssl_gcm_caveat(const struct strings *cpu_flags)
+{
+	bool too_old = OPENSSL_version_major() == 3 && OPENSSL_version_minor() == 0;
+
+	if (!has_wide_gcm_instructions(cpu_flags) || (!too_old && finds_wide_vaes()))
+		return NULL;
+	return format("The GCM of OpenSSL %s does not use this CPU's VAES, so ratios to it flatter us.",
+		      OpenSSL_version(OPENSSL_VERSION_STRING));
+}
+
 const struct via via_openssl = {
 	.name = "openssl",
 	.title = "In user space, through libcrypto's EVP",
@@ -209,4 +234,5 @@ const struct via via_openssl = {
 	.run = openssl_run,
 	.close = openssl_close,
 	.explain = openssl_explain,
+	.gcm_caveat = openssl_gcm_caveat,
 };

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "via/ours.h"
+#include "via/via.h"
 
-/* Returns whether the entry is still of use. */
+/* Returns false if the field shows that the entry is nothing that cpbench can use. */
 static bool parse_field(struct driver *driver, const char *key, const char *value)
 {
 	if (!strcmp(key, "priority"))
@@ -63,4 +64,17 @@ const struct catalog *kernel_catalog(void)
 	if (file)
 		fclose(file);
 	return &catalog;
+}
+
+/* Linux 6.1, for one, has no VAES driver for GCM. */
+const char *kernel_gcm_caveat(const struct strings *cpu_flags)
+{
+	const struct catalog *catalog = kernel_catalog();
+
+	list_for_each(p, catalog)
+		if (is_gcm((*p)->alg) && strstr((*p)->name, "vaes"))
+			return NULL;
+	if (!has_wide_gcm_instructions(cpu_flags))
+		return NULL;
+	return "This kernel's GCM does not use this CPU's VAES, so ratios to it flatter us.";
 }

@@ -6,7 +6,7 @@
 #include "plan/job.h"
 #include "via/messages.h"
 
-/* A thread's hold on one job. */
+/* What one thread needs to run one job: its messages, and the state of the job's via. */
 struct session {
 	const struct job *job;
 	struct messages messages;
@@ -14,6 +14,11 @@ struct session {
 		int fd;
 		struct evp_session *evp;
 		struct kcapi_handle *kcapi;
+		struct silver_cpfb_key *library_key;
+		struct {
+			void *state;
+			u32 sealed_len[SPEED_MIX_PACKETS];
+		} plugin;
 		struct {
 			struct sc_key key;
 			const struct sc_ops *ops;
@@ -23,19 +28,20 @@ struct session {
 };
 
 /**
- * struct via - one way
+ * struct via - one way to reach ciphers, as --via names it
  * @name: for --via and the results
  * @title: for the table
  * @is_library: it calls a library as a program would, so it compares with others that do
- * @obstacle: returns why it cannot be used and what to do, or NULL; @named: by --via
+ * @obstacle: returns why it cannot be used and what to do, or NULL.  @named says
+ *	whether the user asked for it
  * @catalog: returns its drivers
  * @load: has the kernel look up a name, which loads modules and builds templates
- * @open: sets up @session->job and checks a round trip.  Says -EKEYREJECTED of the
- *	key's size, -EINVAL of the request's and -EBADMSG of the round trip
+ * @open: sets up @session->job and checks a round trip.  It returns -EKEYREJECTED if the
+ *	key's size is refused, -EINVAL if the request is, and -EBADMSG if the round trip fails
  * @run: times some calls, with the calibration chain on both sides if @chain
  * @close: follows every @open that succeeded
  * @explain: returns the cause and remedy of an error that is peculiar to it, or NULL
- * @gcm_caveat: returns a sentence if its driver @gcm leaves some of the @cpu_flags unused, so
+ * @gcm_caveat: returns a sentence if its GCM leaves the CPU's widest instructions unused, so
  *	that a ratio to it flatters us; otherwise NULL
  */
 struct via {
@@ -49,18 +55,27 @@ struct via {
 	int (*run)(struct session *session, u32 calls, bool chain, struct speed_time *time);
 	void (*close)(struct session *session);
 	const char *(*explain)(const struct job *job, int err);
-	const char *(*gcm_caveat)(const struct driver *gcm, const struct strings *cpu_flags);
+	const char *(*gcm_caveat)(const struct strings *cpu_flags);
 };
 
-enum { VIA_KERNEL, VIA_AFALG, VIA_NATIVE, VIA_OPENSSL, NR_VIAS };
+/* Those from VIA_NATIVE on run in user space. */
+enum { VIA_KERNEL, VIA_AFALG, VIA_NATIVE, VIA_LIBRARY, VIA_OPENSSL, VIA_PLUGIN, NR_VIAS };
 
-extern const struct via via_kernel, via_afalg, via_native, via_openssl;
+extern const struct via via_kernel, via_afalg, via_native, via_library, via_openssl, via_plugin;
 extern const struct via *const vias[NR_VIAS];
+
+/* proc_crypto.c */
+const char *kernel_gcm_caveat(const struct strings *cpu_flags);
+
+static inline bool has_wide_gcm_instructions(const struct strings *cpu_flags)
+{
+	return has_string(cpu_flags, "vaes") && has_string(cpu_flags, "vpclmulqdq");
+}
 
 /* libcrypto's name and version, or NULL if cpbench was built without it. */
 const char *openssl_version(void);
 
-/* The body of a run() in user space.  Inlined, so that @crypt is a direct call. */
+/* The @run of every via in user space.  It is inlined, so that @crypt is a direct call. */
 static __always_inline int time_messages(struct session *session, u32 calls, bool chain,
 					 struct speed_time *time, crypt_fn *crypt)
 {

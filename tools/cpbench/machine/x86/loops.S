@@ -8,7 +8,7 @@
 #include "machine/x86/loops.h"
 
 /* Register \i = \op(register \i, register 15), in the plainest encoding for \bits. */
-.macro	step	bits, op, i
+.macro	apply	bits, op, i
 .if \bits == 128
 	\op	%xmm15, %xmm\i
 .elseif \bits == 256
@@ -21,7 +21,7 @@
 .macro	each_chain	bits, op
 .irp i, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
 .if \i < FLOOR_CHAINS
-	step	\bits, \op, \i
+	apply	\bits, \op, \i
 .endif
 .endr
 .endm
@@ -62,11 +62,11 @@ SYM_FUNC_END(floor_throughput_512)
 SYM_FUNC_START(floor_latency)
 	pcmpeqd	%xmm15, %xmm15
 	.balign	64
-1:	step	128, pxor, 0
+1:	apply	128, pxor, 0
 .rept 9
-	step	128, aesenc, 0
+	apply	128, aesenc, 0
 .endr
-	step	128, aesenclast, 0
+	apply	128, aesenclast, 0
 	dec	%edi
 	jnz	1b
 	RET

@@ -19,7 +19,10 @@ static u64 time_nops(u32 loops)
 	return speed_ticks() - start;
 }
 
-/* A few microseconds in all, so that some probes fall in the other thread's pauses. */
+/*
+ * A probe takes only a few microseconds, so that some fall into the other thread's pauses
+ * and show what the core can do alone.
+ */
 double sibling_probe(void)
 {
 	u64 before = speed_multiply(100), nops;

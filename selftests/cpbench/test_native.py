@@ -11,7 +11,7 @@ import re
 import statistics
 import tempfile
 
-from cases import Skip
+import pytest
 from harness import ROOT, close, cpbench, measure, read, shell, values, write
 
 ONE = "--via native --alg silver-generic --direction encrypt"
@@ -20,7 +20,7 @@ MIX = {44: 0.05, 552: 0.15, 576: 0.2, 1500: 0.6}
 
 def need_aes_ni():
     if platform.machine() != "x86_64" or " aes " not in read("/proc/cpuinfo"):
-        raise Skip("the CPU has no AES-NI")
+        pytest.skip("the CPU has no AES-NI")
 
 
 def test_the_default_is_every_accelerated_driver_at_the_designers_sizes():
@@ -36,6 +36,22 @@ def test_the_default_is_every_accelerated_driver_at_the_designers_sizes():
         for size in (*MIX, 4096, 65536)
     }
     assert [missing["alg"] for missing in run["missing"]] == ["gcm(aes)"]
+
+
+def test_the_avx2_body_is_timed_where_the_cpu_would_choose_another():
+    run = measure("--via native --sizes 44 --direction encrypt")
+    flags = set(run["machine"]["flags"])
+    hidden = {"vaes", "avx512f", "avx512bw", "avx512vl"} <= flags
+    for cipher in ("silver", "cpfb-aes"):
+        assert (f"{cipher}-vaes256_avx2" in values(run, "driver")) == hidden
+
+
+def test_the_library_runs_the_best_driver_with_any_key_and_ad():
+    best = measure("--via native --alg silver --alg cpfb(aes) --sizes 16")
+    for more in ("--ad 13", "--rekey"):
+        run = measure(f"--via library --key-size 16,32 --sizes 16,mix {more}")
+        assert values(run, "driver") == values(best, "driver")
+        assert values(run, "key_size") == {16, 32}
 
 
 def test_a_core_that_is_shared_for_most_of_the_run_is_reported():
@@ -103,7 +119,7 @@ def test_each_result_has_the_floor_of_its_cipher_and_width():
             ("floor_cpb", run["floors"]),
             ("floor_cpb_low", run["floors"]["low"]),
         ):
-            t = floors["throughput_cpb"][impl[4:] if "vaes" in impl else "128"]
+            t = floors["throughput_cpb"][impl[4:7] if "vaes" in impl else "128"]
             floor = {
                 ("silver", "encrypt"): t,
                 ("silver", "decrypt"): 1.2 * t,
@@ -169,7 +185,7 @@ def test_ad_rekey_and_direction_reach_the_results():
 
 def test_threads_give_speed_up_and_efficiency():
     if len(os.sched_getaffinity(0)) < 2:
-        raise Skip("there is one CPU")
+        pytest.skip("there is one CPU")
     run = measure(f"{ONE} --sizes 1k --threads 2", samples=3)
     one, two = run["results"]
     assert (one["threads"], two["threads"], one["speedup"]) == (1, 2, 1)

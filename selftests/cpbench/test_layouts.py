@@ -1,37 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """--layout: the requests that a driver really gets, as sc_spy.ko sees them."""
 
-import contextlib
 import errno
 import itertools
 
-from harness import measure, read, refused, shell, values
-from speed import session
+from harness import measure, refused, session, values
+from spy import last_request, spy
 
 CALLERS = ("disk", "esp", "frags")
 
 
-@contextlib.contextmanager
-def spy():
-    """Yields a function that returns the last request's AD, number of lists, source and target."""
+def segments(text):
+    return [tuple(map(int, segment.split("+"))) for segment in text.split(",")[:-1]]
 
-    def segments(text):
-        return [tuple(map(int, segment.split("+"))) for segment in text.split(",")[:-1]]
 
-    def last():
-        words = dict(w.split("=") for w in read("/sys/module/sc_spy/parameters/last").split())
-        return int(words["ad"]), int(words["lists"]), segments(words["src"]), segments(words["dst"])
-
-    shell("modprobe sc_spy")
-    try:
-        yield last
-    finally:
-        shell("rmmod sc_spy")
+def last():
+    """The last request's AD, number of lists, source and target."""
+    words = last_request()
+    return int(words["ad"]), int(words["lists"]), segments(words["src"]), segments(words["dst"])
 
 
 def requests(words):
     """What is timed in each direction."""
-    with spy() as last, session() as send:
+    with spy(), session() as send:
         for direction in ("encrypt", "decrypt"):
             send(f"alg=spy direction={direction} {words}")
             assert "ticks" in send("calls=1")

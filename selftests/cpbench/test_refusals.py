@@ -4,7 +4,7 @@
 import errno
 import os
 
-from cases import Skip
+import pytest
 from harness import QUICK, SPEED, measure, reasons, refused, values
 
 
@@ -15,6 +15,7 @@ def test_nonsensical_numbers():
         "key-size": ["0", "257"],
         "threads": ["0", "many"],
         "batch": ["0", "129"],
+        "burst": ["0", "129"],
         "cpu": ["-1", "8192"],
         "samples": ["0", "1,2"],
         "runs": ["0", "1001"],
@@ -25,7 +26,7 @@ def test_nonsensical_numbers():
 
 
 def test_unknown_words():
-    refused("--via kernel,foo", "'foo'", "kernel, afalg, native or openssl", status=2)
+    refused("--via kernel,foo", "'foo'", "native, library, openssl or plugin", status=2)
     refused("--suite foo", "packets, disk, esp or ciphers", status=2)
     refused("--layout tape", "linear, disk, esp or frags", status=2)
     refused("--direction up", "encrypt, decrypt or both", status=2)
@@ -37,6 +38,9 @@ def test_unknown_words():
 
 def test_options_that_conflict():
     refused("--rekey --batch 2", "leave out", status=2)
+    refused("--rekey --burst 2", "leave out --rekey or --burst", status=2)
+    refused(f"{QUICK} --burst 4", "--burst needs --via kernel")
+    refused("--via plugin", "name one with --plugin")
     refused("--json - --csv -", "only one", status=2)
     refused("--cpu 0,0", "twice", status=2)
     refused(f"{QUICK} --batch 4", "--batch needs --via kernel")
@@ -76,7 +80,7 @@ def test_af_alg_absent_or_blocked_and_no_crypto_user():
 
 def test_without_a_kernel_to_measure_the_default_is_native():
     if os.path.exists(SPEED):
-        raise Skip("the speed module is loaded")
+        pytest.skip("the speed module is loaded")
     run = measure("--alg silver --sizes 16")
     assert values(run, "via") == {"native"}
     assert "modprobe silver_cpfb_speed" in run["warnings"][0] and "AF_ALG" in run["warnings"][1]

@@ -3,17 +3,10 @@
 
 import os
 import random
-import sys
 from functools import partial
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path[:0] = [str(ROOT / "selftests/lib"), str(ROOT / "tools/system")]
-
-from cases import run_cases  # noqa: E402
-
-from bench_system import CPFB, GCM, SILVER, summary  # noqa: E402
-from bench_system.rounds import Sample, Trial, busy_seconds, interleave  # noqa: E402
+from bench_system import CPFB, GCM, SILVER, summary
+from bench_system.rounds import Sample, Trial, busy_seconds, interleave
 
 # The machine's speed in each of nine rounds. It drifts by far more than the ciphers differ.
 DRIFT = [1.0, 0.5, 1.2, 0.7, 1.0, 1.5, 0.9, 1.1, 1.3]
@@ -97,7 +90,3 @@ def test_every_round_takes_every_trial_in_a_new_order():
 def test_cpu_time_has_softirqs_but_no_idle_or_stolen_time():
     stat = "cpu  1 2 4 1000 2000 8 16 4000 1 0\ncpu0 1 1 1 1 1 1 1 1 1 1"
     assert busy_seconds(stat) == 31 / os.sysconf("SC_CLK_TCK")
-
-
-tests = [(name[5:], test) for name, test in globals().items() if name.startswith("test_")]
-sys.exit(run_cases((name.replace("_", " "), test) for name, test in tests))

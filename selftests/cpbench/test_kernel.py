@@ -5,11 +5,22 @@ import errno
 import os
 import re
 
-from cases import Skip
-from harness import KERNEL, close, cpbench, measure, read, reasons, refused, values, without
-from speed import session
+import pytest
+from harness import (
+    KERNEL,
+    close,
+    cpbench,
+    measure,
+    read,
+    reasons,
+    refused,
+    session,
+    values,
+    without,
+)
 
 CRYPTO = "/proc/crypto"
+PORTABLE = "-generic|aes-lib"
 
 
 def test_the_default_is_both_ciphers_and_gcm_both_ways_in():
@@ -21,9 +32,12 @@ def test_the_default_is_both_ciphers_and_gcm_both_ways_in():
         for alg in ("silver", "cpfb(aes)", "gcm(aes)")
         for direction in ("encrypt", "decrypt")
     }
-    listed = re.findall(r"^(?:silver|cpfb\(aes\)) +(\S+) +aead", cpbench("--list")[0], re.M)
-    ours = {driver for driver in values(run, "driver") if "gcm" not in driver}
-    assert ours == set(listed) - {"silver-generic", "cpfb-aes-generic"}
+    pattern = r"^(?:silver|cpfb\(aes\)|gcm\(aes\)) +(\S+) +aead"
+    listed = re.findall(pattern, cpbench("--list")[0], re.M)
+    assert values(run, "driver") == {name for name in listed if not re.search(PORTABLE, name)}
+    lacks_vaes = not any("gcm-vaes" in name for name in listed)
+    unused = lacks_vaes and {"vaes", "vpclmulqdq"} <= set(run["machine"]["flags"])
+    assert len(run["gcm_caveats"]) == unused
     assert run["floors"]["throughput_cpb"]["128"] > 0 and run["floors"]["latency_cycles"] > 0
 
     kind = run["machine"]["kind"]
@@ -62,16 +76,29 @@ def test_what_cannot_be_measured_is_named_and_the_rest_go_on():
     assert "did you mean 'silver'" in reasons(run) and "multiples of 16 bytes" in reasons(run)
 
 
+def test_xts_refuses_only_what_is_shorter_than_a_block():
+    run = measure("--alg xts(aes) --sizes 15,17 --direction encrypt", status=1)
+    assert values(run, "via", "size") == {("kernel", 17), ("afalg", 17)}
+    assert "no fewer than 16 bytes" in reasons(run) and "multiples" not in reasons(run)
+
+
 def test_a_failed_round_trip_is_not_timed():
-    if KERNEL == "uml":
-        raise Skip("this kernel has no seqiv")
-    # An IV generator writes the IV over the start of the message.
-    run = measure("--alg seqiv(esp(silver)) --alg cpfb --sizes 64 --ad 8", status=1)
+    # Without a packet's layout, an IV generator writes the IV over the start of the message.
+    run = measure("--alg ctriv(esp(silver)) --alg cpfb --sizes 64 --ad 8", status=1)
     assert values(run, "alg") == {"cpfb"}
-    assert {m["via"] for m in run["missing"] if "does not undo" in m["reason"]} == {
+    assert {m["via"] for m in run["missing"] if "--layout esp" in m["reason"]} == {
         "kernel",
         "afalg",
     }
+    with session() as send:
+        assert send("alg=ctriv(esp(silver)) ad=8") == errno.EBADMSG
+
+
+def test_one_at_a_time_cpfb_means_its_best_synchronous_driver():
+    args = "--via kernel --alg cpfb --sizes 64 --direction encrypt"
+    every = measure(f"{args} --all-drivers")["results"]
+    assert len(every) > 1 and "cpfb-lanes" not in [result["driver"] for result in every]
+    assert values(measure(args), "driver") == {every[-1]["driver"]}
 
 
 def test_batches_beside_one_at_a_time():
@@ -103,7 +130,7 @@ def test_threads_or_word_that_there_is_one_cpu():
 
 def test_a_wrapper_is_built_once_and_removed():
     if KERNEL in ("uml", "debug"):
-        raise Skip("this kernel has no pcrypt")
+        pytest.skip("this kernel has no pcrypt")
 
     def wrappers():
         return re.findall(

@@ -11,24 +11,7 @@ import subprocess
 import threading
 import time
 
-from harness import NOBODY, SPEED, read, setting, shell, without, write
-
-LONGEST_RUN = f"calls={2**24}"
-
-
-@contextlib.contextmanager
-def session():
-    """Yields a function that sends a line, and returns the reply's fields or the errno."""
-    with open(SPEED, "r+b", buffering=0) as file:
-
-        def send(line):
-            try:
-                file.write(line.encode("latin-1"))
-            except OSError as error:
-                return error.errno
-            return dict(word.split("=") for word in file.read(512).decode().split())
-
-        yield send
+from harness import LONGEST_RUN, NOBODY, SPEED, read, session, setting, shell, without, write
 
 
 def test_a_job_is_set_up_and_timed():
@@ -52,11 +35,12 @@ def test_each_kind_of_nonsense_has_its_errno():
                 *("alg=silver\0", "alg=" + "a" * 128, "alg=silver alg=silver", "calls=1 fpu=2"),
                 *(f"alg=silver {w}" for w in ("size=0", "size=1x", "batch=0", "type=hash", "x=1")),
                 *("alg=silver direction=", "alg=silver rekey=1 batch=2", "alg=esp(silver) ad=3"),
+                *("alg=silver burst=0", "alg=silver rekey=1 burst=1"),
             ],
             errno.ERANGE: [
                 *(f"calls={2**24 + 1}", f"calls={2**32}", f"alg=silver size={2**24 + 1}"),
                 *(f"alg=silver ad={2**20 + 1}", f"alg=silver ad={2**32 - 1}"),
-                *("alg=silver key_size=257", "alg=silver batch=129"),
+                *("alg=silver key_size=257", "alg=silver batch=129", "alg=silver burst=129"),
                 *(f"alg=silver size={2**24} batch=5", f"alg=silver size=mix ad={2**20}"),
             ],
             errno.E2BIG: ["alg=silver" + " " * 502],
@@ -69,7 +53,7 @@ def test_each_kind_of_nonsense_has_its_errno():
 
 def test_random_lines_from_two_threads_on_one_file():
     words = "size=1 size=mix size=33 ad=5 ad=16 batch=3 rekey=1 direction=decrypt key_size=32"
-    words = [*words.split(), "chain=1", "fpu=1", "ad=", "size=-1", "==", "\xff", "\t"]
+    words = [*words.split(), "burst=2", "chain=1", "fpu=1", "ad=", "size=-1", "==", "\xff", "\t"]
     heads = ["alg=silver", "alg=cpfb", "alg=cpfb-aes-mb", "alg=esp(silver)", "calls=2", "calls=1"]
     outcomes = []
 

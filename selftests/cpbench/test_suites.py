@@ -4,9 +4,8 @@
 import errno
 import itertools
 
-from harness import measure, values
-from speed import LONGEST_RUN, session
-from table import check_ratios, table_and_run
+from harness import LONGEST_RUN, measure, session, table_and_run, values
+from ratios import check_ratios
 
 
 def test_disk():
@@ -24,9 +23,8 @@ def test_esp():
     assert values(run, "alg", "layout", "size", "ad") == set(
         itertools.product(algs, ("esp", "frags"), (64, 576, 1420), [16])
     )
-    check_ratios(
-        table, run, [(*o, gcm, layout) for layout in ("esp", "frags") for o in ours.items()]
-    )
+    rows = [(*row, layout) for layout in ("esp", "frags") for row in ours.items()]
+    check_ratios(table, run, "kernel", rows)
     assert not any("generic" in warning for warning in run["warnings"])
 
 
