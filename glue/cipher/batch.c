@@ -66,11 +66,6 @@ void silver_cpfb_batch_free(struct silver_cpfb_batch *batch)
 }
 EXPORT_SYMBOL_GPL(silver_cpfb_batch_free);
 
-static const struct sc_impl *impl_in(const struct sc_section *sec, const struct sc_job *job)
-{
-	return sec->pacer.vectors ? job->aead->impl : &sc_generic;
-}
-
 static noinline void copy_in(struct silver_cpfb_batch *batch, u64 copied, enum sc_direction dir,
 			     struct sc_section *sec)
 {
@@ -78,7 +73,8 @@ static noinline void copy_in(struct silver_cpfb_batch *batch, u64 copied, enum s
 		struct sc_route *r = &batch->routes[__ffs64(copied)];
 		struct sc_job *job = &batch->jobs[__ffs64(copied)];
 
-		sc_copy_in(&job->msg, r, job->tag_len, dir, impl_in(sec, job), &sec->pacer);
+		sc_copy_in(&job->msg, r, job->tag_len, dir, sc_section_impl(sec, job->aead),
+			   &sec->pacer);
 		job->tag = r->tag;
 	}
 }
@@ -89,8 +85,10 @@ static noinline void copy_out(struct silver_cpfb_batch *batch, u64 copied, enum 
 	for (; copied; copied &= copied - 1) {
 		struct sc_route *r = &batch->routes[__ffs64(copied)];
 		struct sc_job *job = &batch->jobs[__ffs64(copied)];
+		const struct sc_impl *impl = sc_section_impl(sec, job->aead);
 
-		sc_copy_out(&job->msg, r, job->tag_len, dir, impl_in(sec, job), &sec->pacer);
+		sc_copy_out(&job->msg, r, job->tag_len, dir, impl, &sec->pacer);
+		sc_wipe_copy(&job->msg, r, dir, impl);
 	}
 }
 

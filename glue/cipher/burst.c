@@ -6,9 +6,10 @@
  * the CPU's window, and a tasklet decrypts them when the poll has ended.  It has
  * high priority, so that it runs before the next round of polls.
  *
- * A queue needs no lock.  Only its own CPU uses it, with bottom halves off, until
- * that CPU is unplugged and its pending tasklet moves to another.
+ * A queue needs no lock.  Only its own CPU uses it, with bottom halves off, or
+ * else that CPU is unplugged and its pending tasklet has moved to another.
  */
+#include <linux/cpuhotplug.h>
 #include <linux/interrupt.h>
 #include <linux/percpu.h>
 
@@ -30,6 +31,7 @@ struct burst_queue {
 
 static DEFINE_PER_CPU(struct burst_queue, queues);
 static struct sc_pool pool;
+static int hotplug_state;
 
 /*
  * A completion can submit a packet, if ESP lies within ESP, and so come here
@@ -91,6 +93,13 @@ void sc_burst_put(void)
 	sc_pool_put(&pool);
 }
 
+/* A CPU must not come back while another still runs the tasklet that it left behind. */
+static int wait_for_tasklet(unsigned int cpu)
+{
+	tasklet_kill(&per_cpu(queues, cpu).tasklet);
+	return 0;
+}
+
 int __init sc_burst_init(void)
 {
 	int cpu, err = sc_pool_init(&pool);
@@ -105,7 +114,13 @@ int __init sc_burst_init(void)
 		INIT_LIST_HEAD(&q->decrypted);
 		tasklet_setup(&q->tasklet, end_burst);
 	}
-	return 0;
+
+	hotplug_state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "crypto/silver_cpfb:prepare",
+						  wait_for_tasklet, NULL);
+	if (hotplug_state >= 0)
+		return 0;
+	sc_pool_exit(&pool);
+	return hotplug_state;
 }
 
 /* No packet is left, but a tasklet may not have returned from completing the last one. */
@@ -113,7 +128,8 @@ void sc_burst_exit(void)
 {
 	int cpu;
 
+	cpuhp_remove_state_nocalls(hotplug_state);
 	for_each_possible_cpu(cpu)
-		tasklet_kill(&per_cpu(queues, cpu).tasklet);
+		wait_for_tasklet(cpu);
 	sc_pool_exit(&pool);
 }

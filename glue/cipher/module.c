@@ -5,10 +5,10 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "buffer.h"
 #include "burst.h"
 #include "geniv.h"
 #include "mb.h"
-#include "request.h"
 #include "section.h"
 #include "selftest.h"
 
@@ -103,12 +103,12 @@ static int __init silver_cpfb_init(void)
 		return -ENOMEM;
 	list_drivers();
 
-	err = sc_test_drivers(drivers, nr_drivers) ?: sc_request_init();
+	err = sc_test_drivers(drivers, nr_drivers) ?: sc_buffers_init();
 	if (err)
 		goto free_drivers;
 	err = sc_mb_init();
 	if (err)
-		goto exit_request;
+		goto exit_buffers;
 	err = sc_burst_init();
 	if (err)
 		goto exit_mb;
@@ -131,8 +131,8 @@ exit_burst:
 	sc_burst_exit();
 exit_mb:
 	sc_mb_exit();
-exit_request:
-	sc_request_exit();
+exit_buffers:
+	sc_buffers_exit();
 free_drivers:
 	kfree(drivers);
 	return err;
@@ -144,7 +144,7 @@ static void __exit silver_cpfb_exit(void)
 	sc_geniv_exit();
 	sc_burst_exit();
 	sc_mb_exit();
-	sc_request_exit();
+	sc_buffers_exit();
 	kfree(drivers);
 }
 

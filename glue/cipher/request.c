@@ -1,31 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The crypto API's entry points, which serve one request at once by the way that way.h chooses. */
-#include <linux/percpu.h>
-
+#include "buffer.h"
 #include "request.h"
 #include "section.h"
 #include "way.h"
-
-/*
- * The buffers of the copied way, which are too large for a stack.  A CPU has one
- * for each context, since a softirq or an interrupt can arrive while one is in use.
- */
-struct buffers {
-	u8 of_context[3][SC_MAX_SECTOR_SIZE + 64];
-} __aligned(64);
-
-static struct buffers __percpu *buffers;
-
-int __init sc_request_init(void)
-{
-	buffers = alloc_percpu(struct buffers);
-	return buffers ? 0 : -ENOMEM;
-}
-
-void sc_request_exit(void)
-{
-	free_percpu(buffers);
-}
 
 static __always_inline int call_cipher(const struct sc_ops *ops, const struct sc_ctx *ctx,
 				       const struct sc_msg *msg, u8 *tag, u32 tag_len,
@@ -37,27 +15,44 @@ static __always_inline int call_cipher(const struct sc_ops *ops, const struct sc
 	return 0;
 }
 
+static __always_inline int crypt_copied(const struct sc_ops *ops, const struct sc_impl *impl,
+					const struct sc_ctx *ctx, struct sc_msg *msg,
+					struct sc_route *r, u32 tag_len, enum sc_direction dir)
+{
+	int err;
+
+	r->buf = sc_buffer_get();
+	sc_copy_in(msg, r, tag_len, dir, impl, NULL);
+	err = call_cipher(ops, ctx, msg, r->tag, tag_len, dir);
+	sc_copy_out(msg, r, tag_len, dir, impl, NULL);
+	/*
+	 * Wiping each sector would add a tenth to Silver's time, and the next one
+	 * overwrites it anyway.  After a wrong tag the buffer is already zeroed.
+	 */
+	if (dir == SC_DECRYPT && r->sector)
+		sc_buffer_wipe_soon();
+	else
+		sc_wipe_copy(msg, r, dir, impl);
+	sc_buffer_put();
+	return err;
+}
+
 static __always_inline int crypt_in_one_call(const struct sc_ctx *ctx, struct sc_msg *msg,
 					     struct sc_route *r, enum sc_way way, u32 tag_len,
 					     enum sc_direction dir)
 {
 	struct sc_section sec __uninitialized;
-	const struct sc_impl *impl;
 	const struct sc_ops *ops;
 	int err;
 
 	sc_section_begin(&sec, ctx->wants_fpu, 0);
 	ops = sc_section_ops(&sec, ctx);
-	if (way == SC_DIRECT) {
+	if (way == SC_COPIED) {
+		err = crypt_copied(ops, sc_section_impl(&sec, &ctx->aead), ctx, msg, r, tag_len,
+				   dir);
+	} else {
 		err = call_cipher(ops, ctx, msg, r->tag, tag_len, dir);
 		sc_flush_output(msg, r->tag, tag_len, dir);
-	} else {
-		impl = sec.pacer.vectors ? ctx->aead.impl : &sc_generic;
-		r->buf = get_cpu_ptr(buffers)->of_context[in_hardirq() ? 2 : !in_task()];
-		sc_copy_in(msg, r, tag_len, dir, impl, NULL);
-		err = call_cipher(ops, ctx, msg, r->tag, tag_len, dir);
-		sc_copy_out(msg, r, tag_len, dir, impl, NULL);
-		put_cpu_ptr(buffers);
 	}
 	sc_section_end(&sec);
 	return err;

@@ -5,10 +5,6 @@
 
 #include "aead.h"
 
-/* Allocates and frees the buffers that the two functions below need. */
-int sc_request_init(void);
-void sc_request_exit(void);
-
 /* The crypto API's entry points. */
 int sc_aead_encrypt(struct aead_request *req);
 int sc_aead_decrypt(struct aead_request *req);

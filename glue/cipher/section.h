@@ -40,6 +40,13 @@ static __always_inline void sc_section_end(struct sc_section *sec)
 		sc_fpu_end(&sec->fpu);
 }
 
+/* The implementation whose copying and zeroing may be used for @aead in @sec. */
+static __always_inline const struct sc_impl *sc_section_impl(const struct sc_section *sec,
+							     const struct sc_aead *aead)
+{
+	return sec->pacer.vectors ? aead->impl : &sc_generic;
+}
+
 /* Counts @n requests that the generic code serves because the FPU is unusable. */
 void sc_count_fallbacks(unsigned int n);
 

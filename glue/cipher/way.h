@@ -8,14 +8,12 @@
 #ifndef SC_GLUE_WAY_H
 #define SC_GLUE_WAY_H
 
+#include "buffer.h"
 #include "cursor.h"
 #include "parse.h"
 
 /* AD that is not contiguous is copied together if it is no longer than this. */
 #define SC_GATHERED_AD_SIZE	64
-
-/* dm-crypt's largest sector. */
-#define SC_MAX_SECTOR_SIZE	4096
 
 /* Up to the size of an Ethernet frame, copying fragments costs less than walking them. */
 #define SC_MAX_COPIED		1536
@@ -36,6 +34,7 @@ enum sc_way {
  * @dst: the start of the message in the destination
  * @tag: where the cipher reads or writes the tag
  * @buf: the buffer of the copied way
+ * @sector: whether this is the decryption of a disk's sector
  */
 struct sc_route {
 	u8 nonce[SC_MAX_NONCE_SIZE];
@@ -44,6 +43,7 @@ struct sc_route {
 	struct sc_cursor dst;
 	u8 *tag;
 	u8 *buf;
+	bool sector;
 } __aligned(16);
 
 /*
@@ -159,7 +159,7 @@ static __always_inline enum sc_way sc_choose_way(struct sc_msg *msg, struct sc_r
 						 enum sc_direction dir, bool in_batch)
 {
 	u32 in_tag_len = dir == SC_DECRYPT ? tag_len : 0;
-	bool sector, needs_lane;
+	bool needs_lane;
 
 	/* A lone call of the cipher must fit one section.  A batch paces itself. */
 	if (!in_batch && (u64)req->assoclen + req->cryptlen > SC_SECTION_SIZE)
@@ -174,16 +174,17 @@ static __always_inline enum sc_way sc_choose_way(struct sc_msg *msg, struct sc_r
 	 * dm-crypt decrypts in the pages of an O_DIRECT reader, who must not see
 	 * plaintext before its tag is checked.  So a sector goes to the buffer.
 	 */
-	sector = dir == SC_DECRYPT && sc_is_sector(&r->src, msg->len);
+	r->sector = dir == SC_DECRYPT && sc_is_sector(&r->src, msg->len);
 	r->dst = (struct sc_cursor){ req->dst, req->assoclen };
 	msg->src = sc_locate_text(r->src, msg->len, &r->tag, in_tag_len);
-	msg->dst = sector ? NULL : sc_locate_text(r->dst, msg->len, &r->tag, tag_len - in_tag_len);
+	msg->dst = r->sector ? NULL :
+		   sc_locate_text(r->dst, msg->len, &r->tag, tag_len - in_tag_len);
 	if (msg->src && msg->dst)
 		return SC_DIRECT;
 
 	/* Longer fragments are worth copying only to get a serial cipher into a lane. */
 	needs_lane = in_batch && dir == SC_DECRYPT && ctx->aead.cipher->decrypts_serially;
-	if ((sector || msg->len <= (needs_lane ? SC_MAX_COPIED_FOR_LANE : SC_MAX_COPIED)) &&
+	if ((r->sector || msg->len <= (needs_lane ? SC_MAX_COPIED_FOR_LANE : SC_MAX_COPIED)) &&
 	    sc_lists_suffice(msg, r, req, sc_output_len(msg, tag_len, dir)))
 		return SC_COPIED;
 
@@ -236,16 +237,18 @@ static __always_inline void sc_copy_out(const struct sc_msg *msg, struct sc_rout
 					enum sc_direction dir, const struct sc_impl *impl,
 					struct sc_pacer *pacer)
 {
-	bool buffered = msg->dst == r->buf;
-
-	if (buffered)
+	if (msg->dst == r->buf)
 		sc_access_paced(&r->dst, SC_WRITE, r->buf, sc_output_len(msg, tag_len, dir), impl,
 				pacer);
 	else
 		sc_flush_output(msg, r->tag, tag_len, dir);
+}
 
-	/* The buffer has plaintext if a decryption wrote it, or an encryption only read it. */
-	if (buffered == (dir == SC_DECRYPT))
+/* The buffer is left with plaintext if a decryption wrote it, or an encryption only read it. */
+static __always_inline void sc_wipe_copy(const struct sc_msg *msg, const struct sc_route *r,
+					 enum sc_direction dir, const struct sc_impl *impl)
+{
+	if ((msg->dst == r->buf) == (dir == SC_DECRYPT))
 		sc_impl_wipe(impl, r->buf, round_up(msg->len, SC_MIN_COPY_SIZE));
 }
 

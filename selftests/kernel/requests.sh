@@ -48,7 +48,8 @@ if [ "$SC_KERNEL" = uml ]; then
 	ktap_skip "watched sectors and FPU sections" "user-mode Linux has no breakpoints or kprobes"
 	ktap_end
 fi
-ktap_check "a sector is written only after its tag is checked" run sectors 1 "${all[@]}"
+ktap_check "a sector is written only after its tag is checked, and its copy is wiped" \
+	run sectors 1 "${all[@]}"
 if [ ${#vector[@]} -eq 0 ]; then
 	ktap_skip "FPU sections" "this CPU has no AES-NI"
 	ktap_end

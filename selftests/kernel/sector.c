@@ -3,7 +3,9 @@
  * Sectors with a wrong tag, laid out as dm-crypt does it.  A hardware breakpoint
  * looks at the destination after every write, as the fastest reader could.
  */
+#include <linux/delay.h>
 #include <linux/hw_breakpoint.h>
+#include <linux/kprobes.h>
 #include <linux/unaligned.h>
 
 #include "test.h"
@@ -23,6 +25,8 @@ struct sector {
 struct watcher {
 	struct sector sectors[NR_SECTORS];
 	unsigned int writes, sightings;
+	struct kprobe probe;
+	const u8 *private;
 };
 
 static void on_write(struct perf_event *event, struct perf_sample_data *data, struct pt_regs *regs)
@@ -136,13 +140,61 @@ static int watch_all(struct watcher *w, struct run *run)
 	attr.bp_len = HW_BREAKPOINT_LEN_8;
 	attr.bp_type = HW_BREAKPOINT_W;
 	events = register_wide_hw_breakpoint(&attr, on_write, w);
-	if (IS_ERR((void __force *)events))
-		return PTR_ERR((void __force *)events);
+	if (IS_ERR_VALUE((unsigned long __force)events))
+		return (long __force)events;
 
 	for_each_subject(sub, run)
 		err = err ?: watch_size(w, sub, 512, &run->rng) ?:
 		      watch_size(w, sub, SZ_4K, &run->rng);
 	unregister_wide_hw_breakpoint(events);
+	return err;
+}
+
+/* After a wrong tag the module erases its private buffer, which shows where that is. */
+static int on_erase(struct kprobe *probe, struct pt_regs *regs)
+{
+	container_of(probe, struct watcher, probe)->private =
+		(const u8 *)regs_get_kernel_argument(regs, 1);
+	return 0;
+}
+
+/* Decrypts a forged sector and a good one.  Return: whether the buffer holds the latter. */
+static bool leave_plaintext(struct watcher *w)
+{
+	struct sector *sec = w->sectors;
+	const struct sample *s = &sec->s;
+	bool left;
+
+	preempt_disable();
+	left = all_fail(w, ALONE, false) && w->private && !memchr_inv(w->private, 0, s->len);
+	memcpy(sec->data, s->sealed + s->ad_len, s->len + s->tag_len);
+	left = left && !crypto_aead_decrypt(sec->req) &&
+	       !memcmp(w->private, s->plain + s->ad_len, s->len);
+	preempt_enable();
+	return left;
+}
+
+static int wait_for_wipe(struct watcher *w, struct run *run)
+{
+	struct sample *s = &w->sectors->s;
+	int i, err;
+
+	sample_pick_key(s, run->subjects->alg, &run->rng);
+	sample_fill(s, 8 + s->iv_len, SZ_4K, &run->rng);
+	sample_seal(s);
+	w->probe = (struct kprobe){ .symbol_name = "sc_erase", .pre_handler = on_erase };
+	err = subject_set_key(run->subjects, s) ?: prepare(w->sectors, run->subjects, true) ?:
+	      register_kprobe(&w->probe);
+	if (err)
+		return err;
+	err = leave_plaintext(w) ? 0 : wrong("the private buffer was not found");
+	unregister_kprobe(&w->probe);
+
+	for (i = 0; !err && memchr_inv(w->private, 0, s->len); i++) {
+		if (i == 600)
+			return wrong("the private buffer keeps its plaintext");
+		msleep(50);
+	}
 	return err;
 }
 
@@ -159,7 +211,7 @@ int test_sectors(struct run *run)
 		err = sec->data ? sample_init(&sec->s, SZ_8K) : -ENOMEM;
 	}
 
-	err = err ?: watch_all(w, run);
+	err = err ?: watch_all(w, run) ?: wait_for_wipe(w, run);
 
 	for (sec = w->sectors; sec < w->sectors + NR_SECTORS; sec++) {
 		aead_request_free(sec->req);
