@@ -182,6 +182,7 @@ do_file_gpu() { install -vD -m644 -t "$engine_dir" tools/file/gpu/silver-cpfb-fi
 do_cpbench() {
 	install -vD -t "$prefix/bin" tools/cpbench/cpbench
 	install -vD -m644 -t "$prefix/share/man/man1" docs/cpbench.1
+	install -vD -m644 -t "$data_dir/plugins" tools/cpbench/plugins/*.[ch]
 }
 
 do_report() {
@@ -252,11 +253,14 @@ do_remove_tools() {
 	for name in $(library_functions); do
 		rm -f "$prefix/share/man/man3/$name.3"
 	done
+	for name in tools/cpbench/plugins/*.[ch]; do
+		rm -fv "$data_dir/plugins/${name##*/}"
+	done
 	for name in "${disk_scripts[@]}"; do
 		rm -fv "$prefix/sbin/$name" "$data_dir/$name"
 	done
 	# Under a PREFIX such as ~/.local, these may hold files of the user's own.
-	rmdir "$data_dir" "$engine_dir" 2>/dev/null || true
+	rmdir "$data_dir/plugins" "$data_dir" "$engine_dir" 2>/dev/null || true
 	refresh_linker
 }
 

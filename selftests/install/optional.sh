@@ -60,6 +60,7 @@ unpacked_whole() {
 	guides_are_whole "$work/whole/usr"
 	disk_scripts_run "$work/whole/usr"
 	tunnel_is_there "$work/whole" /usr
+	cmp {tools/cpbench,"$work/whole/usr/share/silver-cpfb"}/plugins/cpbench-plugin.h
 	[ -d "$work/whole/etc/silver-cpfb" ]
 }
 
@@ -67,5 +68,5 @@ ktap_begin
 ktap_check "make deb builds the optional packages" builds
 ktap_check "only they depend on MPI and OpenCL" kept_apart
 ktap_check "the packaged tool finds the packaged engine" engine_is_found
-ktap_check "the packages carry the guides, the disk scripts and the tunnel" unpacked_whole
+ktap_check "the packages carry the guides, disk scripts, tunnel and plug-in header" unpacked_whole
 ktap_end

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from made_up import promised_only
 
+from cpbench_report import gcm
 from cpbench_report.load import read_file
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -57,6 +58,20 @@ def test_todays_runs_openssl_results_and_record_are_understood(report):
     assert ["Compiler", content["build"]["compiler"]] in shown.rows
     assert "spread between runs" in shown.out
     assert "EVP interface" in shown.out
+
+
+@pytest.mark.skipif(not CPBENCH.exists(), reason="cpbench is not built; run make tools")
+def test_the_ratios_to_gcm_are_cpbenchs_own(report):
+    options = ["--via=native,library,openssl", "--sizes=64,1500", "--samples=7", "--json=now.json"]
+    subprocess.run([CPBENCH, *options], check=True, stdout=subprocess.DEVNULL)
+    content = json.loads(Path("now.json").read_text())
+    for written, read in zip(content["results"], read_file(content, "").results, strict=True):
+        ratio = gcm.ratio(read, low=True)
+        assert (ratio and ratio.gcm.driver) == written["gcm_driver"]
+        assert not ratio or ratio.value == pytest.approx(written["gcm_ratio"], rel=1e-3)
+    summary = report("now.json").out.partition("## In user space")[0]
+    assert content["build"]["openssl"].split()[1] in summary
+    assert all(caveat.rstrip(".") in summary for caveat in content["gcm_caveats"])
 
 
 def test_pip_installs_a_working_command():
