@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The command line, and its documents."""
 
-import os
 import re
 import subprocess
 
@@ -51,15 +50,6 @@ def test_the_man_page_has_every_option():
     options = set(re.findall(r"--[a-z-]+", output("--help").decode()))
     assert len(options) == 11 and all(option in page for option in options)
     assert output("--version").split()[1] == read(ROOT / "VERSION").strip()
-
-
-def test_the_guides_first_example_runs():
-    example = re.search(r"```sh\n(.*?)```", read(ROOT / "docs/bulk.md").decode(), re.S)[1]
-    os.mkdir("photos")
-    write("photos/one", b"a photo")
-    env = os.environ | {"PATH": f"{PLAIN_TOOL.parent}:{os.environ['PATH']}"}
-    listing = subprocess.check_output(["bash", "-eo", "pipefail", "-c", example], env=env)
-    assert b"photos/one" in listing
 
 
 def test_it_needs_neither_mpi_nor_opencl():

@@ -91,7 +91,9 @@ static bool check_owner(const struct output *out, const struct stat *entry)
 	char buffer[PATH_MAX];
 	struct stat folder;
 
-	if (entry->st_uid == geteuid() || stat(output_folder(out, buffer), &folder))
+	/* Only root can make a device. */
+	if (entry->st_uid == geteuid() || S_ISCHR(entry->st_mode) || S_ISBLK(entry->st_mode) ||
+	    stat(output_folder(out, buffer), &folder))
 		return true;
 	if (folder.st_mode & S_ISVTX) {
 		if (!entry->st_uid && !S_ISREG(entry->st_mode))
