@@ -18,6 +18,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static bool is_past(const char *variable, size_t bytes)
 static bool allow(int fd, const struct iovec *iov, int count)
 {
 	const char *log = getenv("WIRE_LOG");
-	static _Atomic size_t written;
+	static atomic_size_t written;
 	struct stat file;
 
 	if (fstat(fd, &file))

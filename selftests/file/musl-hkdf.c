@@ -32,16 +32,18 @@ void EVP_KDF_free(EVP_KDF *kdf)
 
 int EVP_KDF_derive(EVP_KDF_CTX *ctx, unsigned char *key, size_t len, const OSSL_PARAM params[])
 {
-	char command[512], *end = command + sprintf(command, "openssl kdf -binary -keylen %zu", len);
+	char command[512], *end = command;
 	FILE *answer;
 	size_t got;
 
-	for (const OSSL_PARAM *param = params; param->key; param++) {
-		int hex = param->data_type == OSSL_PARAM_OCTET_STRING;
+	end += sprintf(end, "openssl kdf -binary -keylen %zu", len);
+	for (; params->key; params++) {
+		const unsigned char *data = params->data;
+		int hex = params->data_type == OSSL_PARAM_OCTET_STRING;
 
-		end += sprintf(end, " -kdfopt %s%s:", hex ? "hex" : "", param->key);
-		for (size_t i = 0; i < param->data_size; i++)
-			end += sprintf(end, hex ? "%02x" : "%c", ((unsigned char *)param->data)[i]);
+		end += sprintf(end, " -kdfopt %s%s:", hex ? "hex" : "", params->key);
+		for (size_t i = 0; i < params->data_size; i++)
+			end += sprintf(end, hex ? "%02x" : "%c", data[i]);
 	}
 	strcpy(end, " HKDF");
 	answer = popen(command, "r");

@@ -55,7 +55,8 @@ def test_tar_reads_past_what_salvage_has_zeroed():
     run("decrypt --key backup.key --salvage -o saved.tar damaged", status=1)
     with tarfile.open("saved.tar", ignore_zeros=True) as saved:
         assert 102 - 4 <= len(saved.getnames()) < 102
-    assert subprocess.run(["tar", "-tif", "saved.tar"], capture_output=True).stdout.count(b"\n") > 97
+    listing = subprocess.run(["tar", "-tif", "saved.tar"], capture_output=True).stdout
+    assert len(listing.splitlines()) >= 102 - 4
 
 
 def test_age_with_a_public_key():

@@ -76,7 +76,7 @@ static bool find_descriptor(struct output *out, int number)
 	if (adopt_descriptor(out, number))
 		return true;
 	/* Another process's descriptor can only be opened anew.  Its link shows its mode. */
-	if (!lstat(out->path, &link) && (link.st_mode & S_IWUSR) &&
+	if (!lstat(out->path, &link) && (link.st_mode & 0200) &&
 	    (fstat(number, &own) || !output_is(out, &own)))
 		return true;
 	return fail("%s is not open for writing; open it, as with %d>FILE", out->name, number);
@@ -98,7 +98,7 @@ static bool check_owner(const struct output *out, const struct stat *entry)
 	if (folder.st_mode & S_ISVTX) {
 		if (!entry->st_uid && !S_ISREG(entry->st_mode))
 			return true;
-	} else if (!(folder.st_mode & S_IWOTH) || entry->st_uid == folder.st_uid) {
+	} else if (!(folder.st_mode & 0002) || entry->st_uid == folder.st_uid) {
 		return true;
 	}
 	return fail("%s belongs to another user, in a shared folder; choose another name",
@@ -157,12 +157,10 @@ static bool find_path(struct output *out)
 		if (number >= 0)
 			return find_descriptor(out, number);
 		if (lstat(out->path, &entry)) {
-			if (links)
-				return fail("%s is a link to nothing; remove it, or name its target",
-					    out->name);
 			out->exists = false;
 			out->drafted = true;
-			return check_rename(out);
+			return links ? fail("%s is a link to nothing; %s", out->name,
+					    "remove it, or name its target") : check_rename(out);
 		}
 		if (!check_owner(out, &entry))
 			return false;

@@ -52,7 +52,7 @@ void output_inherit_rights(const struct output *out)
 	mode = old.st_mode & 0777;
 	if (!same_group) {
 		/* Users move between "group" and "others", so both get only what both had. */
-		mode_t both = mode & mode >> 3 & 07;
+		mode_t both = mode & (mode >> 3) & 07;
 
 		mode = (mode & 0700) | both << 3 | both;
 	}

@@ -14,7 +14,7 @@ FLAGS += -pthread
 LIBS := -pthread -ldl
 
 SHARED := cpu-engine.c diagnose.c header.c input.c job.c load-gpu.c options.c pipeline.c
-SHARED += progress.c reader.c salvage.c terminal.c threads.c trial.c
+SHARED += progress.c reader.c salvage.c terminal.c threads.c trial.c writer.c
 SHARED += $(addprefix ../common/,draft.c fail.c key-file.c output.c output-find.c output-rights.c)
 MPI_SRCS := mpi/main.c mpi/mpi-io.c
 

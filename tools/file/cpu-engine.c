@@ -64,7 +64,7 @@ static struct worker *cpu_add_worker(struct engine *base, char why[ENGINE_WHY_SI
 	uint8_t *buffer = aligned_alloc(64, size);
 
 	if (!worker || !buffer) {
-		snprintf(why, ENGINE_WHY_SIZE, "out of memory; raise the limit on it, or free some");
+		snprintf(why, ENGINE_WHY_SIZE, OUT_OF_MEMORY);
 		free(worker);
 		free(buffer);
 		return NULL;

@@ -12,9 +12,9 @@
 /* The rest may be a second file, so the advice must keep it. */
 void diagnose_extension(const char *name, uint64_t size)
 {
-	set_failure("%s was extended: only its first %" PRIu64 " bytes belong to it; "
-		    "copy them out with head -c %" PRIu64 ", and the rest, which may be "
-		    "a second file, with tail -c +%" PRIu64, name, size, size, size + 1);
+	set_failure("%s was extended: only its first %" PRIu64 " bytes belong to it; %s%" PRIu64
+		    ", and the rest, which may be a second file, with tail -c +%" PRIu64,
+		    name, size, "copy them out with head -c ", size, size + 1);
 }
 
 static void report_cut(const struct reader *reader, uint64_t number)

@@ -15,14 +15,13 @@
 #include "../common/fail.h"
 #include "cpu-engine.h"
 #include "diagnose.h"
-#include "header.h"
 #include "pipeline.h"
 #include "threads.h"
 #include "turns.h"
+#include "writer.h"
 
 /* Diagnosis needs two more copies of a chunk, and a thread has under 32 MiB. */
 #define MAX_DIAGNOSED_SHIFT	23
-#define OUT_OF_MEMORY		"out of memory; raise the limit on it, or free some"
 
 struct shared {
 	struct pipeline *pipeline;
@@ -30,15 +29,12 @@ struct shared {
 	struct engine *engine;
 	struct silver_cpfb_key *reseal_key;
 	struct reader reader;
-	struct progress progress;
-	uint64_t plain_size;		/* known once the last chunk has been done */
+	struct writer writer;
 
 	bool in_turns;
 	struct turns turns;
 	bool halted;			/* tells the later turns to do nothing */
 };
-
-enum fault { FAULT_NONE, FAULT_DAMAGE, FAULT_OTHER };
 
 struct thread {
 	struct shared *shared;
@@ -61,8 +57,10 @@ static ssize_t crypt_run(struct thread *thread)
 	ssize_t good;
 
 	/* Salvage reads the chunks again one by one, and loses only those on bad sectors. */
+	if (thread->piece.error == EIO && pipeline->salvage && pipeline->in->sized)
+		return 0;
 	if (thread->piece.error)
-		return pipeline->salvage && pipeline->in->sized && thread->piece.error == EIO ? 0 : -1;
+		return -1;
 	if (!run->count)
 		return 0;
 	good = pipeline->ops->crypt(thread->worker, run, why);
@@ -73,88 +71,6 @@ static ssize_t crypt_run(struct thread *thread)
 	return good;
 }
 
-/* Writes the first @count chunks of the run, or the part of them that is wanted. */
-static bool write_run(struct thread *thread, size_t count)
-{
-	struct shared *shared = thread->shared;
-	const struct pipeline *pipeline = shared->pipeline;
-	const struct stream *stream = shared->stream;
-	const struct run *run = &thread->piece.run;
-	bool sealed = !stream->decrypt || pipeline->reseal;
-	struct output *out = pipeline->out;
-	struct range held, wanted;
-	struct iovs parts;
-	uint64_t offset;
-
-	if (!count)
-		return true;
-	held.start = plain_offset(stream, run->first);
-	held.end = held.start + plain_offset(stream, count - 1) + chunk_len(stream, run, count - 1);
-	if (run->ends_file && count == run->count)
-		shared->plain_size = held.end;
-	wanted = range_overlap(held, pipeline->range);
-
-	parts = piece_parts(&thread->piece, stream, count, sealed ? TAG_SIZE : 0);
-	offset = sealed ? sealed_offset(stream, run->first) : wanted.start - pipeline->range.start;
-	if (!sealed) {
-		iovs_advance(&parts, wanted.start - held.start);
-		iovs_limit(&parts, wanted.end - wanted.start);
-	}
-	if (out && !out->write_at(out, parts, offset))
-		return false;
-	progress_add(&shared->progress, wanted.end - wanted.start);
-	return true;
-}
-
-static bool write_zeros(struct shared *shared, uint64_t end)
-{
-	const struct pipeline *pipeline = shared->pipeline;
-	struct range left = range_overlap((struct range){ 0, end }, pipeline->range);
-	static uint8_t zeros[1 << DEFAULT_CHUNK_SHIFT];
-
-	for (size_t len; pipeline->out && left.start < left.end; left.start += len) {
-		len = left.end - left.start < sizeof(zeros) ? left.end - left.start : sizeof(zeros);
-		if (!output_write(pipeline->out, zeros, len, left.start - pipeline->range.start))
-			return false;
-		progress_add(&shared->progress, len);
-	}
-	return true;
-}
-
-/* A wrong key must not turn into a file of zeros, so they are held back while it is in doubt. */
-static bool salvage_and_write(struct thread *thread, size_t good)
-{
-	struct shared *shared = thread->shared;
-	struct salvage *salvage = shared->pipeline->salvage;
-	const struct run *run = &thread->piece.run;
-	bool held_back = salvage->key_in_doubt;
-
-	if (!salvage_run(salvage, &shared->reader, &thread->piece, good))
-		return false;
-	if (salvage->key_in_doubt)
-		return true;
-	return (!held_back || write_zeros(shared, plain_offset(shared->stream, run->first))) &&
-	       write_run(thread, run->count);
-}
-
-static enum fault deliver(struct thread *thread, ssize_t good)
-{
-	const struct pipeline *pipeline = thread->shared->pipeline;
-	const struct piece *piece = &thread->piece;
-
-	if (good < 0)
-		return FAULT_OTHER;
-	if (pipeline->salvage)
-		return salvage_and_write(thread, good) ? FAULT_NONE : FAULT_OTHER;
-	thread->bad_chunk = piece->run.first + good;
-	/* A run with a bad chunk has not been sealed again, so rekey must write none of it. */
-	if (pipeline->reseal && (size_t)good < piece->run.count)
-		return FAULT_DAMAGE;
-	if (!write_run(thread, good))
-		return FAULT_OTHER;
-	return (size_t)good < piece->run.count || piece->ends_in_stub ? FAULT_DAMAGE : FAULT_NONE;
-}
-
 static void move_runs(struct thread *thread)
 {
 	struct shared *shared = thread->shared;
@@ -163,13 +79,14 @@ static void move_runs(struct thread *thread)
 	while (!thread->fault && reader_take(&shared->reader, piece)) {
 		ssize_t good = crypt_run(thread);
 
+		thread->bad_chunk = piece->run.first + good;
 		if (!shared->in_turns) {
-			thread->fault = deliver(thread, good);
+			thread->fault = writer_put(&shared->writer, piece, good);
 			continue;
 		}
 		turns_wait(&shared->turns, piece->ticket);
 		if (!shared->halted) {
-			thread->fault = deliver(thread, good);
+			thread->fault = writer_put(&shared->writer, piece, good);
 			shared->halted = thread->fault || piece->run.ends_file;
 			if (shared->halted)
 				reader_stop(&shared->reader);
@@ -270,10 +187,11 @@ static void choose_chunks(const struct pipeline *pipeline, struct reader *reader
 {
 	const struct range *range = &pipeline->range;
 	unsigned int shift = pipeline->stream->chunk_shift, share = pipeline->share;
+	uint64_t last_byte = range->end > range->start ? range->end - 1 : range->start;
 	uint64_t chunks, each, extra;
 
 	reader->first = range->start >> shift;
-	reader->end = range->end > range->start ? ((range->end - 1) >> shift) + 1 : reader->first + 1;
+	reader->end = (last_byte >> shift) + 1;
 	if (!pipeline->in->sized)
 		return;
 	chunks = reader_chunks(reader);
@@ -309,20 +227,20 @@ static bool move_chunks(struct shared *shared)
 	    (salvage && !trial_begin(&salvage->trial, shared->stream)))
 		return fail(OUT_OF_MEMORY);
 	if (salvage)
-		salvage->progress = &shared->progress;
+		salvage->progress = &shared->writer.progress;
 	shared->reader.run_chunks = shared->engine->run_chunks;
 
 	all = range_overlap(all, pipeline->range);
-	progress_start(&shared->progress, pipeline->show_progress, all.end - all.start);
+	progress_start(&shared->writer.progress, pipeline->show_progress, all.end - all.start);
 	ok = run_threads(shared, choose_threads(shared));
-	pipeline->seconds = progress_end(&shared->progress);
-	pipeline->bytes = shared->progress.done;
+	pipeline->seconds = progress_end(&shared->writer.progress);
+	pipeline->bytes = shared->writer.progress.done;
 
 	if (!ok || !input_finish(pipeline->in) || (salvage && !salvage_finish(salvage)))
 		return false;
-	return pipeline->range.start <= shared->plain_size ||
+	return pipeline->range.start <= shared->writer.plain_size ||
 	       fail("--range starts beyond the end of %s, which holds %" PRIu64 " bytes",
-		    pipeline->in->name, shared->plain_size);
+		    pipeline->in->name, shared->writer.plain_size);
 }
 
 bool pipeline_run(struct pipeline *pipeline)
@@ -331,7 +249,7 @@ bool pipeline_run(struct pipeline *pipeline)
 		.pipeline = pipeline,
 		.stream = pipeline->stream,
 		.reader = { pipeline->in, pipeline->stream, .lock = PTHREAD_MUTEX_INITIALIZER },
-		.plain_size = UINT64_MAX,
+		.writer = { pipeline, &shared.reader, .plain_size = UINT64_MAX },
 		.in_turns = pipeline->salvage || !pipeline->out->any_order,
 	};
 	char why[ENGINE_WHY_SIZE];

@@ -11,7 +11,7 @@ struct progress {
 	bool wanted;
 	bool drawn;
 	uint64_t total;			/* bytes of plaintext; 0 if that is not known */
-	_Atomic uint64_t done;
+	atomic_uint_least64_t done;
 	atomic_bool drawing;		/* set by the one thread that may draw */
 	double start, next_draw;
 };

@@ -28,7 +28,8 @@ uint64_t reader_chunks(const struct reader *reader)
 
 uint64_t reader_plain_size(const struct reader *reader)
 {
-	uint64_t last = reader_chunks(reader) - 1, rest = reader->in->size - offset_of(reader, last);
+	uint64_t last = reader_chunks(reader) - 1;
+	uint64_t rest = reader->in->size - offset_of(reader, last);
 
 	return plain_offset(reader->stream, last) +
 	       (rest > tag_size(reader) ? rest - tag_size(reader) : 0);

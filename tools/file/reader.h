@@ -14,7 +14,7 @@ struct reader {
 	size_t run_chunks;
 	uint64_t first, end;		/* the chunks that are wanted */
 
-	_Atomic uint64_t tickets;
+	atomic_uint_least64_t tickets;
 	atomic_bool stopped;
 
 	/* An input that is not sized is read by one thread at a time. */
@@ -26,7 +26,7 @@ struct reader {
 struct piece {
 	struct run run;			/* it may have no chunk if @ends_in_stub is set */
 	uint64_t ticket;		/* how many runs come before it */
-	int error;			/* an errno if it could not be read, with a failure recorded */
+	int error;			/* the errno of a failed read, which has left a message */
 	bool ends_in_stub;		/* less than a chunk follows the run, and ends the input */
 	struct iovec *iov;		/* room for one for each chunk of a run */
 
