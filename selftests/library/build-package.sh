@@ -13,7 +13,7 @@ offline=(--no-index --no-deps --no-build-isolation)
 
 mkdir "$work/tree"
 cd "${0%/*}/../.."
-cp -r --parents VERSION LICENSE drivers include scripts tools/lib tools/python "$work/tree"
+cp -r --parents VERSION LICENSE drivers include scripts tools/{common,lib,python} "$work/tree"
 cd "$work/tree/tools/python"
 python3 -c 'import setuptools.build_meta as b; b.build_sdist("../../..")' >/dev/null
 cd "$work"

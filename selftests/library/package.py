@@ -1,17 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Imports the Python package that this folder's Makefile has installed."""
+"""What the tests of the Python package share.  This folder's Makefile installs it in SITE."""
 
-import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = ROOT / "build/selftests/library/site"
-sys.path[1:1] = [str(SITE), str(ROOT / "selftests/lib")]
-
-import silver_cpfb  # noqa: E402
-from cases import Skip, run_cases  # noqa: E402
-
-__all__ = ["ROOT", "SITE", "Skip", "fold", "run_cases", "silver_cpfb"]
 
 
 def fold(iv):

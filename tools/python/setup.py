@@ -16,7 +16,17 @@ HERE = Path(__file__).resolve().parent
 # An sdist carries the library's sources in this folder, laid out as in a checkout.
 BUNDLE = "library"
 ROOT = HERE / BUNDLE if (HERE / BUNDLE).is_dir() else HERE.parent.parent
-LIBRARY_SOURCES = ["VERSION", "LICENSE", "include", "drivers", "scripts/paths.mk", "tools/lib"]
+LIBRARY_SOURCES = [
+    "VERSION",
+    "LICENSE",
+    "include",
+    "drivers",
+    "scripts/paths.mk",
+    "tools/lib",
+    "tools/common",
+]
+# Key files are parsed by the tools' own code.  The linker drops the rest of these files.
+SHARED_WITH_TOOLS = ["tools/common/fail.c", "tools/common/key-file.c"]
 
 
 def copy_library(target: Path) -> None:
@@ -39,7 +49,8 @@ class BuildWithLibrary(build_ext):
             copy_library(Path(folder))
             make = ["make", f"-j{os.cpu_count() or 1}", f"CC={compiler}", "OUT=.", "static"]
             subprocess.run(make, cwd=f"{folder}/tools/lib", check=True)
-            ext.include_dirs = [f"{folder}/include"]
+            ext.include_dirs = [folder, f"{folder}/include"]
+            ext.sources = [*ext.sources, *(f"{folder}/{name}" for name in SHARED_WITH_TOOLS)]
             ext.extra_objects = [f"{folder}/tools/lib/libsilver-cpfb.a"]
             super().build_extension(ext)
 
@@ -60,9 +71,14 @@ with tempfile.TemporaryDirectory() as scratch:
         ext_modules=[
             Extension(
                 "silver_cpfb._native",
-                sources=["silver_cpfb/_native.c"],
+                sources=[
+                    f"native/{name}.c"
+                    for name in ("batch", "buffer", "cipher", "message", "module")
+                ],
+                define_macros=[("_GNU_SOURCE", "1")],
+                extra_compile_args=["-fvisibility=hidden", "-ffunction-sections"],
                 # This copy of the library stays private, in case the process loads another one.
-                extra_link_args=["-Wl,--exclude-libs,ALL,-z,now"],
+                extra_link_args=["-Wl,--exclude-libs,ALL,--gc-sections,-z,now"],
             )
         ],
         cmdclass={"build_ext": BuildWithLibrary, "sdist": SdistWithLibrary},

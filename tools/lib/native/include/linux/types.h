@@ -4,7 +4,7 @@
 #define NATIVE_LINUX_TYPES_H
 
 /* This file hides the system's, which other headers may need.  musl comes without one. */
-#if __has_include_next(<linux/types.h>)
+#if __has_include_next("linux/types.h")
 #include_next <linux/types.h>
 #endif
 

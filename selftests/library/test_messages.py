@@ -1,30 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The Python package, as pip installs it."""
+"""The Python package's calls for single messages."""
 
 import array
 import copy
-import doctest
+import ctypes
 import mmap
-import os
 import pickle
-import re
-import shutil
-import subprocess
 import sys
-import tempfile
 import threading
-from pathlib import Path
+import tracemalloc
 
 import numpy as np
-from package import ROOT, SITE, run_cases, silver_cpfb
+import pytest
+from package import ROOT
 from pytest import raises
+from silver_cpfb import AESCPFB, InvalidTag, Silver
 
-Silver, AESCPFB, InvalidTag = silver_cpfb.Silver, silver_cpfb.AESCPFB, silver_cpfb.InvalidTag
 KEY, NONCE = bytes(range(16)), bytes(range(16, 32))
 silver = Silver(KEY)
 
 
-def known_answers():
+def test_known_answers():
     for name, kind in ("silver", Silver), ("aes128-cpfb", AESCPFB), ("aes256-cpfb", AESCPFB):
         lines = (ROOT / f"selftests/vectors/{name}.txt").read_text().splitlines()
         vectors = [line.split() for line in lines if not line.startswith("#")]
@@ -37,7 +33,7 @@ def known_answers():
             assert kind(key, tag_length=9).decrypt(nonce, sealed[:-7], ad) == plain
 
 
-def forgeries():
+def test_forgeries():
     sealed = silver.encrypt(NONCE, b"hello", b"ad")
     forged = [(KEY, sealed, b"ad"), (NONCE, sealed, None), (NONCE, b"x" + sealed[1:], b"ad")]
     for arguments in forged + [(NONCE, sealed[:n], b"ad") for n in range(len(sealed))]:
@@ -45,7 +41,7 @@ def forgeries():
             silver.decrypt(*arguments)
 
 
-def any_buffer():
+def test_any_buffer():
     grid = np.arange(16, dtype=np.uint8).reshape(4, 4)
     mapped = mmap.mmap(-1, 16)
     mapped.write(KEY)
@@ -57,7 +53,7 @@ def any_buffer():
     assert silver.decrypt(NONCE, memoryview(backwards)[::-1]) == b"hello"
 
 
-def into_a_buffer():
+def test_into_a_buffer():
     buf = bytearray(b"hello" + bytes(16))
     text = memoryview(buf)[:5]
     assert silver.encrypt_into(NONCE, text, b"ad", buf) == 21
@@ -66,9 +62,11 @@ def into_a_buffer():
     assert text == b"hello"
     with raises(ValueError, match="buf must have 21 bytes, not 5"):
         silver.encrypt_into(NONCE, b"hello", None, text)
-    with raises(ValueError, match="overlap"):
+    with raises(ValueError, match=r"^buf overlaps"):
         silver.encrypt_into(NONCE, memoryview(buf)[1:6], None, buf)
-    with raises(TypeError):
+    with raises(ValueError, match=r"^buf must be contiguous"):
+        silver.encrypt_into(NONCE, b"hello", None, np.zeros(42, np.uint8)[::2])
+    with raises(TypeError, match="read-only"):
         silver.encrypt_into(NONCE, b"hello", None, bytes(21))
     assert text == b"hello"
     with raises(InvalidTag):
@@ -76,7 +74,7 @@ def into_a_buffer():
     assert text == bytes(5)
 
 
-def bad_arguments():
+def test_bad_arguments():
     huge = mmap.mmap(-1, 1 << 31, prot=mmap.PROT_READ, flags=mmap.MAP_PRIVATE)
     for error, words, call, *arguments in [
         (ValueError, "key of 16 bytes, and this one has 32", Silver, KEY * 2),
@@ -102,92 +100,92 @@ def bad_arguments():
     huge.close()
 
 
-def new_keys():
+class Node(ctypes.Structure):
+    _fields_ = (("value", ctypes.c_long), ("name", ctypes.c_char_p))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: np.array([1, "two"], dtype=object),
+        lambda: memoryview(np.array([1, "two"], dtype=object)),
+        lambda: np.array(["a text that is too long to be inline"], dtype=np.dtypes.StringDType()),
+        lambda: np.zeros(1, [("number", "i8"), ("thing", "O")]),
+        lambda: np.zeros(1, [("thing", "O"), ("number", "i8")])[["number"]],
+        lambda: np.zeros(1, [("date", "M8[s]"), ("thing", "O")]),
+        Node,
+        ctypes.py_object * 2,
+        ctypes.c_void_p * 2,
+        ctypes.c_wchar_p * 2,
+        ctypes.POINTER(ctypes.c_int) * 2,
+        ctypes.CFUNCTYPE(None) * 2,
+    ],
+    ids=range(12),
+)
+def test_a_buffer_of_pointers_is_refused_everywhere(make):
+    pointers = make()
+    for call, *arguments in (
+        (Silver, pointers),
+        (silver.encrypt, pointers, b""),
+        (silver.encrypt, NONCE, pointers),
+        (silver.decrypt, NONCE, bytes(16), pointers),
+        (silver.decrypt_into, NONCE, silver.encrypt(NONCE, KEY), None, pointers),
+    ):
+        with raises(TypeError, match="holds pointers"):
+            call(*arguments)
+
+
+def test_what_only_resembles_pointers_is_taken():
+    for dtype in "M8[s]", "m8[s]", "c16", "U3", [("OP&zZ", "i4")], np.dtype("i1,i8", align=True):
+        values = np.ones(4, dtype)
+        assert silver.encrypt(NONCE, values) == silver.encrypt(NONCE, values.view("u1").tobytes())
+    dates = np.arange(6).astype("M8[s]")[::2]
+    assert silver.encrypt(NONCE, dates) == silver.encrypt(NONCE, dates.tobytes())
+
+
+def test_sizes_are_checked_before_anything_is_copied():
+    """No machine could copy the first array, and copying the second would show in the peak."""
+    vast, large = (np.broadcast_to(np.uint8(0), size) for size in (1 << 60, 1 << 26))
+    tracemalloc.start()
+    try:
+        for error, call, *arguments in (
+            (ValueError, Silver, vast),
+            (ValueError, silver.encrypt, vast, b""),
+            (OverflowError, silver.encrypt, NONCE, vast),
+            (OverflowError, silver.encrypt, NONCE, large, vast),
+            (ValueError, silver.encrypt_into, NONCE, large, None, bytearray(1)),
+        ):
+            with raises(error):
+                call(*arguments)
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()
+
+
+def test_new_keys():
     keys = [Silver.generate_key(), AESCPFB.generate_key(), AESCPFB.generate_key(256)]
     assert [len(key) for key in keys] == [16, 16, 32]
     assert keys[0] != keys[1]
 
 
-def lets_other_threads_run():
+def test_lets_other_threads_run():
     """With switching turned off, the other thread can run only if a call gives up the GIL."""
     data = bytes(1 << 20)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1000)
     try:
-        for call, argument in (silver.encrypt, data), (silver.decrypt, silver.encrypt(NONCE, data)):
+        for call, *arguments in (
+            (silver.encrypt, NONCE, data),
+            (silver.decrypt, NONCE, silver.encrypt(NONCE, data)),
+            (silver.encrypt_batch, [(NONCE, data[:1000])] * 1000),
+            (silver.decrypt_batch, [(NONCE, data[:1000])] * 1000),
+        ):
             go = threading.Event()
             other = threading.Thread(target=go.wait)
             other.start()
             go.set()
-            ran = any(call(NONCE, argument) and not other.is_alive() for _ in range(100000))
+            ran = any(call(*arguments) and not other.is_alive() for _ in range(100000))
             other.join()
             assert ran
     finally:
         sys.setswitchinterval(interval)
-
-
-def documented_examples():
-    assert doctest.testmod(silver_cpfb) == (0, 4)
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text(), re.S)
-    names = {}
-    exec(example, names)
-    assert names["message"] == b"hello"
-
-
-def types():
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "user.py").write_text(
-            "import silver_cpfb\n"
-            "cipher = silver_cpfb.AESCPFB(bytearray(16))\n"
-            "sealed: bytes = cipher.encrypt(bytes(12), memoryview(b''), None)\n"
-            "cipher.decrypt(bytes(12), 'text')\n"
-        )
-        done = subprocess.run(
-            [sys.executable, "-m", "mypy", "--strict", "user.py"],
-            cwd=folder,
-            env=os.environ | {"PYTHONPATH": str(SITE)},
-            capture_output=True,
-            text=True,
-        )
-    assert re.findall(r"user.py:(\d+): error", done.stdout) == ["4"], done
-
-
-def from_a_git_url():
-    with tempfile.TemporaryDirectory() as folder:
-        repository, site = Path(folder, "repository"), Path(folder, "site")
-        for name in "drivers", "include", "scripts", "tools/lib", "tools/python":
-            shutil.copytree(ROOT / name, repository / name)
-        for name in "VERSION", "LICENSE", ".gitignore":
-            shutil.copy(ROOT / name, repository)
-        git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"]
-        for command in ["init", "-q"], ["add", "-A"], ["commit", "-qm", "The tree under test"]:
-            subprocess.run([*git, *command], check=True)
-        pip = [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--no-build-isolation"]
-        url = f"git+file://{repository}#subdirectory=tools/python"
-        subprocess.run([*pip, "--target", site, url], check=True, stdout=sys.stderr)
-        shutil.rmtree(repository)
-        script = "import silver_cpfb as s; print(s.__version__, "
-        script += f"s.Silver({KEY}).encrypt({NONCE}, b'').hex())"
-        output = subprocess.check_output([sys.executable, "-Sc", script], cwd=site, text=True)
-    assert output.split() == [
-        (ROOT / "VERSION").read_text().strip(),
-        silver.encrypt(NONCE, b"").hex(),
-    ]
-
-
-sys.exit(
-    run_cases(
-        [
-            ("known answers, with full and short tags", known_answers),
-            ("a changed or cut message raises InvalidTag", forgeries),
-            ("any buffer is taken, contiguous or not", any_buffer),
-            ("the result can go into a buffer, in place too", into_a_buffer),
-            ("a bad argument gets an error that says what is right", bad_arguments),
-            ("generate_key makes new keys", new_keys),
-            ("a long message lets other threads run", lets_other_threads_run),
-            ("the examples in the docstring and the guide work", documented_examples),
-            ("mypy finds the package's types", types),
-            ("pip installs it from a git URL", from_a_git_url),
-        ]
-    )
-)

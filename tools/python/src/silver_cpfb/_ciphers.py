@@ -1,15 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The authenticated ciphers Silver and AES-CPFB, in the manner of cryptography's AEAD classes.
-
-These are research ciphers, not standards.  Never encrypt two messages with the same key and
-nonce: that gives away plaintext and allows forgeries.
-
->>> cipher = Silver(Silver.generate_key())
->>> nonce = os.urandom(16)
->>> sealed = cipher.encrypt(nonce, b"hello", b"a header")
->>> cipher.decrypt(nonce, sealed, b"a header")
-b'hello'
-"""
+"""The classes for single messages, in the manner of cryptography's AEAD classes."""
 
 from __future__ import annotations
 
@@ -17,12 +7,9 @@ import os
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._native import InvalidTag, __version__
 
 if TYPE_CHECKING:
     from typing_extensions import Buffer, Self
-
-__all__ = ["AESCPFB", "InvalidTag", "Silver", "__version__"]
 
 
 class Silver(_native.Cipher):

@@ -1,21 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The library opens ESP packets that were captured between two kernel peers."""
 
-import functools
 import socket
-import sys
-
-from package import ROOT, run_cases, silver_cpfb
-
-sys.path.append(str(ROOT / "selftests/ipsec"))
 
 import lab
+import pytest
+import silver_cpfb
 from wire import Tap
 
 UDP_HEADER_SIZE = 8
 
 
-def opens(algorithm, kind, key_size, icv_size):
+@pytest.mark.parametrize(
+    "algorithm, kind, key_size, icv_size",
+    [(lab.SILVER, silver_cpfb.Silver, 16, 16), (lab.CPFB, silver_cpfb.AESCPFB, 32, 12)],
+)
+def test_a_captured_packet_opens(algorithm, kind, key_size, icv_size):
     message = lab.rng.randbytes(1001)
     with lab.network() as net:
         sa = net.sa(algorithm, key_size=key_size, icv_bits=8 * icv_size)
@@ -27,14 +27,3 @@ def opens(algorithm, kind, key_size, icv_size):
     plain = kind(key, icv_size).decrypt(salt + packet[8:16], packet[16:], packet[:8])
     pad_size, next_header = plain[-2:]
     assert (plain[UDP_HEADER_SIZE : -2 - pad_size], next_header) == (message, socket.IPPROTO_UDP)
-
-
-sys.exit(
-    run_cases(
-        (f"a captured packet of {row[0]}", functools.partial(opens, *row))
-        for row in [
-            (lab.SILVER, silver_cpfb.Silver, 16, 16),
-            (lab.CPFB, silver_cpfb.AESCPFB, 32, 12),
-        ]
-    )
-)

@@ -1,18 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The library opens raw sectors of the stored volumes, which dm-crypt wrote."""
 
-import functools
 import lzma
 import subprocess
-import sys
 import tempfile
 
-from package import ROOT, fold, run_cases, silver_cpfb
+import pytest
+import silver_cpfb
+from package import ROOT, fold
 
 # The volume key and the contents, as selftests/dm-crypt/lib.sh gives them.
 KEY = b"0123456789abcdefghijklmnopqrstuv"
 TEXT = b"".join(b"%0127d\n" % line for line in range(1, 257))
 SECTOR = 5
+VOLUMES = sorted(ROOT.glob("selftests/dm-crypt/volumes/*.xz"))
+assert VOLUMES
 
 
 def locate(image, sector_size):
@@ -26,7 +28,8 @@ def locate(image, sector_size):
     return [image.index(b"integrt\0") + int(offset) for offset in offsets.split()]
 
 
-def opens(path):
+@pytest.mark.parametrize("path", VOLUMES, ids=lambda path: path.stem)
+def test_a_sector_opens(path):
     _, name, bits, size = path.name.split(".")[0].split("-")
     image, key, size = lzma.decompress(path.read_bytes()), KEY[: int(bits) // 8], int(size)
     data_at, tag_at = locate(image, size)
@@ -37,7 +40,3 @@ def opens(path):
     else:
         plain = silver_cpfb.AESCPFB(key).decrypt(fold(iv), data + tag, ad)
     assert plain == TEXT[SECTOR * size :][:size]
-
-
-volumes = sorted(ROOT.glob("selftests/dm-crypt/volumes/*.xz"))
-sys.exit(run_cases((f"a sector of {v.stem}", functools.partial(opens, v)) for v in volumes))

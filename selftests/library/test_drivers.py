@@ -2,13 +2,13 @@
 """Each kernel driver opens what the library sealed, and the reverse."""
 
 import errno
-import functools
 import random
 import socket
 import subprocess
-import sys
 
-from package import ROOT, Skip, fold, run_cases, silver_cpfb
+import pytest
+import silver_cpfb
+from package import ROOT, fold
 
 rng = random.Random(12)
 
@@ -27,7 +27,18 @@ def kernel(op, direction, iv, ad, text, result_len):
     return op.recv(len(ad) + result_len)[len(ad) :]
 
 
-def both_ways(algorithm, driver, asynchronous):
+def drivers():
+    for line in subprocess.check_output(ROOT / "selftests/lib/registered", text=True).splitlines():
+        algorithm, driver, _, asynchronous = line.split()
+        # ctriv() chooses its own IVs.  A multi-buffer driver has another name for the same bytes.
+        if not algorithm.startswith("ctriv("):
+            yield pytest.param(
+                algorithm.replace("_mb", ""), driver, asynchronous == "yes", id=driver
+            )
+
+
+@pytest.mark.parametrize("algorithm, driver, asynchronous", list(drivers()))
+def test_both_ways(algorithm, driver, asynchronous):
     kind, key_sizes, iv_size, salt_size = ALGORITHMS[algorithm]
     for key_size in key_sizes:
         key, salt, tag_size = rng.randbytes(key_size), rng.randbytes(salt_size), rng.randint(8, 16)
@@ -37,7 +48,7 @@ def both_ways(algorithm, driver, asynchronous):
                 alg.bind(("aead", driver))
             except OSError as error:
                 if asynchronous and error.errno == errno.ENOENT:
-                    raise Skip("this kernel's AF_ALG takes no asynchronous driver") from None
+                    pytest.skip("this kernel's AF_ALG takes no asynchronous driver")
                 raise
             alg.setsockopt(socket.SOL_ALG, socket.ALG_SET_KEY, key + salt)
             alg.setsockopt(socket.SOL_ALG, socket.ALG_SET_AEAD_AUTHSIZE, None, tag_size)
@@ -53,14 +64,3 @@ def both_ways(algorithm, driver, asynchronous):
                 plain = rng.randbytes(size)
                 sealed = kernel(op, socket.ALG_OP_ENCRYPT, iv, request_ad, plain, len(sealed))
                 assert cipher.decrypt(nonce, sealed, ad) == plain
-
-
-def cases():
-    for line in subprocess.check_output(ROOT / "selftests/lib/registered", text=True).splitlines():
-        algorithm, driver, _, asynchronous = line.split()
-        # A multi-buffer driver has an algorithm name of its own, but the same bytes.
-        algorithm = algorithm.replace("_mb", "")
-        yield driver, functools.partial(both_ways, algorithm, driver, asynchronous == "yes")
-
-
-sys.exit(run_cases(cases()))

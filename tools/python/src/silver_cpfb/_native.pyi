@@ -1,10 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
+from collections.abc import Iterable
+from typing import TypeAlias
+
 from typing_extensions import Buffer, Self
 
 __version__: str
 SILVER: int
 AES_CPFB: int
+
+_Message: TypeAlias = tuple[Buffer, Buffer] | tuple[Buffer, Buffer, Buffer | None]
+
+def parse_key(name: bytes, text: Buffer, /) -> bytes: ...
+def hide_key(word: bytes, /) -> bytes: ...
+def size_of(buffer: Buffer, /) -> int: ...
 
 class InvalidTag(Exception): ...
 
@@ -24,3 +33,5 @@ class Cipher:
     def decrypt_into(
         self, nonce: Buffer, data: Buffer, associated_data: Buffer | None, buf: Buffer
     ) -> int: ...
+    def encrypt_batch(self, messages: Iterable[_Message]) -> list[bytes]: ...
+    def decrypt_batch(self, messages: Iterable[_Message]) -> list[bytes | None]: ...
