@@ -9,7 +9,7 @@ LIBRARY := $(OUT)/core/libcore.a
 FLAGS := -std=gnu11 -O2 -g -Wall -Wextra -D_GNU_SOURCE -I../../include -I$(TOOL)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-all: sanitized musl $(addprefix $(OUT)/,fuzz reference.so intercept.so mock-gpu.so)
+all: sanitized musl mpich $(addprefix $(OUT)/,fuzz reference.so intercept.so mock-gpu.so mpi-spy.so)
 
 plain:
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT) MPI=y OPENCL=n
@@ -28,6 +28,13 @@ musl: $(OUT)/musl/hkdf.o
 	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/musl MPI=n OPENCL=n CC=musl-gcc PKG_CONFIG=true \
 		CFLAGS='-O1 -Werror' CPPFLAGS=-I$(OUT)/musl/include LDLIBS=$<
 
+mpich: plain
+	@$(MAKE) -s -C $(TOOL) OUT=$(OUT)/mpich MPI_PKG=mpich CORE_DIR=$(OUT)/core CFLAGS=-O0 \
+		$(OUT)/mpich/silver-cpfb-file-mpi
+
+$(OUT)/mpi-spy.so: mpi-spy.c | plain
+	@$(CC) $(FLAGS) -shared -fPIC -o $@ $< $$(pkg-config --cflags --libs ompi-c)
+
 $(OUT)/fuzz: fuzz.c $(TOOL)/header.c $(wildcard $(TOOL)/../common/*) ../reference/random.c \
 		../reference/reference.c ../reference/vectors.c $(wildcard $(TOOL)/*.h) | plain
 	@$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcrypto
@@ -41,4 +48,4 @@ $(OUT)/intercept.so: intercept.c | plain
 $(OUT)/mock-gpu.so: mock-gpu.c $(TOOL)/cpu-engine.c $(wildcard $(TOOL)/*.h) | plain
 	@$(CC) $(FLAGS) -shared -fPIC -o $@ $(filter %.c,$^) $(LIBRARY) -pthread
 
-.PHONY: all plain sanitized musl
+.PHONY: all plain sanitized musl mpich

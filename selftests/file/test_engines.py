@@ -43,10 +43,19 @@ def test_a_faulty_engine_writes_nothing():
         "wrong-tag": "does not encrypt as the CPU does",
         "wrong-plaintext": "does not decrypt as the CPU does",
         "accepts-forgeries": "does not decrypt as the CPU does",
+        "wrong-in-long-runs": "does not encrypt as the CPU does",
         "32-bit-numbers": "does not encrypt as the CPU does",
     }.items():
         env = os.environ | {"MOCK_FAULT": fault}
         assert refused("encrypt --key key --gpu", phrase, feed=b"x", tool=COPY, env=env) == b""
+
+
+def test_the_check_has_the_files_own_chunk_size():
+    install("bin/gpu")
+    options = {"tool": COPY, "env": os.environ | {"MOCK_FAULT": "wrong-in-large-chunks"}}
+    assert output("decrypt --key key --gpu", model.encrypt(b"x"), **options) == b"x"
+    large = model.encrypt(b"x", "silver", 20)
+    refused("decrypt --key key --gpu", "as the CPU does", feed=large, **options)
 
 
 def test_an_engine_that_fails_midway_fails_the_job():

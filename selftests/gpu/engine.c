@@ -49,8 +49,10 @@ static void end_file(void)
 {
 	gpu_engine.remove_worker(sealer.worker);
 	gpu_engine.remove_worker(opener.worker);
-	gpu_engine.close(sealer.engine);
-	gpu_engine.close(opener.engine);
+	if (!gpu_engine.close(sealer.engine, why) || !gpu_engine.close(opener.engine, why)) {
+		printf("Bail out! %s\n", why);
+		exit(1);
+	}
 }
 
 static struct sample make_sample(struct run run)

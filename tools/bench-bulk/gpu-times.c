@@ -75,7 +75,8 @@ static void measure(const struct engine_ops *ops, const struct stream *stream, s
 	}
 	memcpy(data, run.buffer, bytes);
 	ops->remove_worker(worker);
-	ops->close(engine);
+	if (!ops->close(engine, why))
+		errx(1, "%s", why);
 }
 
 static void measure_both_ways(const struct engine_ops *ops, size_t size, int repeat)

@@ -15,8 +15,9 @@ LIBS := -pthread -ldl
 
 SHARED := cpu-engine.c diagnose.c header.c input.c job.c load-gpu.c options.c pipeline.c
 SHARED += progress.c reader.c salvage.c terminal.c threads.c trial.c writer.c
+SHARED += check-gpu.c keep-signals.c
 SHARED += $(addprefix ../common/,draft.c fail.c key-file.c output.c output-find.c output-rights.c)
-MPI_SRCS := mpi/main.c mpi/mpi-io.c
+MPI_SRCS := mpi/janitor.c mpi/main.c mpi/mpi-io.c
 
 all: $(OUT)/silver-cpfb-file $(if $(filter y,$(MPI)),$(OUT)/silver-cpfb-file-mpi) \
 	$(if $(filter y,$(OPENCL)),gpu)

@@ -125,10 +125,12 @@ static void cpu_remove_worker(struct worker *base)
 	free(base);
 }
 
-static void cpu_close(struct engine *base)
+static bool cpu_close(struct engine *base, char why[ENGINE_WHY_SIZE])
 {
+	(void)why;
 	silver_cpfb_key_free(((struct cpu_engine *)base)->key);
 	free(base);
+	return true;
 }
 
 const struct engine_ops cpu_engine = {

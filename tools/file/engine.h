@@ -18,7 +18,7 @@
 #include "chunks.h"
 
 /* Raise this with any change to the structures here or in chunks.h. */
-#define ENGINE_VERSION		1
+#define ENGINE_VERSION		2
 #define ENGINE_WHY_SIZE		512
 
 /* The GPU's engine is a shared object, so that nothing else depends on OpenCL. */
@@ -52,9 +52,12 @@ struct engine_ops {
 	 */
 	ssize_t (*crypt)(struct worker *worker, const struct run *run, char why[ENGINE_WHY_SIZE]);
 
-	/* Both wipe what they free, on the host and on the device. */
+	/*
+	 * Both wipe what they free, on the host and on the device.  close() comes
+	 * last, and returns false if any wipe has failed.
+	 */
 	void (*remove_worker)(struct worker *worker);
-	void (*close)(struct engine *engine);
+	bool (*close)(struct engine *engine, char why[ENGINE_WHY_SIZE]);
 };
 
 extern const struct engine_ops cpu_engine;

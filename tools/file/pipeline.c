@@ -265,6 +265,7 @@ bool pipeline_run(struct pipeline *pipeline)
 	if (pipeline->salvage)
 		trial_end(&pipeline->salvage->trial);
 	silver_cpfb_key_free(shared.reseal_key);
-	pipeline->ops->close(shared.engine);
+	if (!pipeline->ops->close(shared.engine, why))
+		return ok ? fail("%s", why) : fail("%s; also, %s", failure(), why);
 	return ok;
 }

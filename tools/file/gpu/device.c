@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses an OpenCL device, and builds the program for it. */
+#include <glob.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +9,7 @@
 #include "device.h"
 
 #define VARIABLE	"SILVER_CPFB_OPENCL_DEVICE"
+#define VENDORS		"/etc/OpenCL/vendors"
 #define MAX_PLATFORMS	16
 #define MAX_DEVICES	64
 
@@ -46,64 +49,115 @@ static void describe(struct device *device, cl_device_id id)
 	if (clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof(device->name), device->name, NULL))
 		strcpy(device->name, "the OpenCL device");
 	clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof(type), &type, NULL);
-	device->is_cpu = !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) ||
-			 (type & CL_DEVICE_TYPE_CPU);
+	device->is_cpu = type & CL_DEVICE_TYPE_CPU;
+	device->is_gpu = (type & CL_DEVICE_TYPE_GPU) && !device->is_cpu;
+}
+
+/* What OpenCL offers, and the names of the drivers that are installed but offer nothing. */
+struct survey {
+	struct device devices[MAX_DEVICES];
+	unsigned int count;
+	char idle[ENGINE_WHY_SIZE];
+};
+
+/* The loader says nothing of a driver that fails to load, but each has a file in this folder. */
+static void note_driver_files(struct survey *survey)
+{
+	char pattern[PATH_MAX];
+	glob_t files;
+
+	snprintf(pattern, sizeof(pattern), "%s/*.icd", getenv("OCL_ICD_VENDORS") ?: VENDORS);
+	if (glob(pattern, 0, NULL, &files))
+		return;
+	for (size_t i = 0; i < files.gl_pathc; i++)
+		append(survey->idle, "%s%s", i ? ", " : "", strrchr(files.gl_pathv[i], '/') + 1);
+	globfree(&files);
+}
+
+static void note_platform(struct survey *survey, cl_platform_id platform)
+{
+	char name[128];
+
+	if (clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof(name), name, NULL))
+		strcpy(name, "one with no name");
+	append(survey->idle, "%s%s", *survey->idle ? ", " : "", name);
 }
 
 /* A platform that fails is passed over, as the driver of an absent card often does. */
-static unsigned int list_devices(struct device list[MAX_DEVICES])
+static void take_survey(struct survey *survey)
 {
 	cl_platform_id platforms[MAX_PLATFORMS];
 	cl_device_id ids[MAX_DEVICES];
-	cl_uint nr_platforms, nr_ids, p, i, n = 0;
+	cl_uint nr_platforms, nr_ids;
 
 	if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &nr_platforms))
-		return 0;
-	for (p = 0; p < nr_platforms && p < MAX_PLATFORMS; p++) {
+		nr_platforms = 0;
+	if (!nr_platforms)
+		note_driver_files(survey);
+	for (cl_uint p = 0; p < nr_platforms && p < MAX_PLATFORMS; p++) {
 		if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &nr_ids))
-			continue;
-		for (i = 0; i < nr_ids && n < MAX_DEVICES; i++)
-			describe(&list[n++], ids[i]);
+			nr_ids = 0;
+		if (!nr_ids)
+			note_platform(survey, platforms[p]);
+		for (cl_uint i = 0; i < nr_ids && survey->count < MAX_DEVICES; i++)
+			describe(&survey->devices[survey->count++], ids[i]);
 	}
-	return n;
 }
 
-/* A device that is really the CPU is used only on request: it is far slower than no --gpu. */
+/*
+ * Only a real GPU is used unasked.  A CPU is far slower than no --gpu, and what calls
+ * itself an accelerator may be an emulator on the CPU.
+ */
 static bool is_wanted(const struct device *device, unsigned int number, const char *wish)
 {
 	char text[16];
 
 	if (!wish)
-		return !device->is_cpu;
+		return device->is_gpu;
 	snprintf(text, sizeof(text), "%u", number);
 	return !strcmp(wish, text) || (!strcmp(wish, "cpu") && device->is_cpu);
+}
+
+static void explain_no_device(const struct survey *survey, const char *wish, char *why)
+{
+	*why = '\0';
+	if (wish && survey->count)
+		append(why, "%s=%.32s names no OpenCL device; ", VARIABLE, wish);
+	else
+		append(why, "OpenCL finds no GPU; ");
+	if (*survey->idle)
+		append(why, "these drivers are installed, but do not start or offer no device: %.120s; %s",
+		       survey->idle, "check that this user can use the card and write to ~/.cache");
+	else if (wish && survey->count)
+		append(why, "unset it");
+	else
+		append(why, "install the card's OpenCL driver");
+	append(why, ", or leave out --gpu");
+	if (survey->count)
+		append(why, ", or set %s to one of these numbers", VARIABLE);
+	for (unsigned int i = 0; i < survey->count; i++) {
+		const struct device *device = &survey->devices[i];
+
+		append(why, "%s %u for %s%s", i ? "," : ":", i, device->name,
+		       device->is_gpu ? "" : device->is_cpu ? " (a CPU)" : " (not a GPU)");
+	}
 }
 
 static bool choose(struct device *device, char *why)
 {
 	const char *wish = getenv(VARIABLE);
-	struct device list[MAX_DEVICES];
-	unsigned int n = list_devices(list), i;
+	struct survey survey = {};
 
+	take_survey(&survey);
 	if (wish && !*wish)
 		wish = NULL;
-	for (i = 0; i < n; i++) {
-		if (is_wanted(&list[i], i, wish)) {
-			*device = list[i];
+	for (unsigned int i = 0; i < survey.count; i++) {
+		if (is_wanted(&survey.devices[i], i, wish)) {
+			*device = survey.devices[i];
 			return true;
 		}
 	}
-
-	*why = '\0';
-	if (wish && n)
-		append(why, "%s=%.32s names no OpenCL device; unset it", VARIABLE, wish);
-	else
-		append(why, "OpenCL finds no GPU; install the card's OpenCL driver, or leave out --gpu");
-	if (n)
-		append(why, ", or set %s to one of these numbers", VARIABLE);
-	for (i = 0; i < n; i++)
-		append(why, "%s %u for %s%s", i ? "," : ":", i, list[i].name,
-		       list[i].is_cpu ? " (a CPU)" : "");
+	explain_no_device(&survey, wish, why);
 	return false;
 }
 

@@ -12,7 +12,7 @@ struct device {
 	cl_device_id id;
 	cl_context context;
 	cl_program program;
-	bool is_cpu;
+	bool is_cpu, is_gpu;		/* an accelerator is neither */
 	char name[128];
 };
 

@@ -3,6 +3,7 @@
  * The engine behind --gpu.  Each worker has a queue and buffers of its own, so
  * the device copies one worker's run while it works on another's.
  */
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,12 +20,13 @@
 #define MIN_ITEM_SHIFT		5
 
 /* What one run puts in the queue, in order. */
-enum step { COPY_IN, START, BLOCKS, FINISH, COPY_OUT, NR_STEPS };
+enum command { COPY_IN, START, BLOCKS, FINISH, COPY_OUT, NR_COMMANDS };
 
 struct gpu_engine {
 	struct engine engine;
 	const struct device *device;
 	const struct stream *stream;
+	atomic_int wipe_error;		/* of any worker */
 };
 
 struct buffer {
@@ -34,15 +36,17 @@ struct buffer {
 
 struct gpu_worker {
 	struct worker worker;
+	struct gpu_engine *engine;
 	const struct device *device;
 	const struct stream *stream;
 	cl_command_queue queue;
 	struct buffer pinned;		/* host memory that the device can reach directly */
 	struct job *job;		/* where that is mapped */
 	struct buffer data, states;	/* on the device */
-	cl_kernel kernels[NR_STEPS];
+	cl_kernel kernels[NR_COMMANDS];
 	size_t group_size;
-	cl_event events[NR_STEPS];
+	bool has_secrets;
+	cl_event events[NR_COMMANDS];
 };
 
 static void *allocate(size_t size, char *why)
@@ -74,29 +78,64 @@ static struct engine *gpu_open(const struct stream *stream, char why[ENGINE_WHY_
 	return &e->engine;
 }
 
-static void gpu_close(struct engine *engine)
+static bool gpu_close(struct engine *engine, char why[ENGINE_WHY_SIZE])
 {
-	free(engine);
+	struct gpu_engine *e = (struct gpu_engine *)engine;
+	cl_int err = e->wipe_error;
+
+	if (err)
+		snprintf(why, ENGINE_WHY_SIZE, "%s could not wipe its memory (OpenCL error %d), %s",
+			 e->device->name, err,
+			 "so the file's key and plaintext may remain there until it is reset");
+	free(e);
+	return !err;
+}
+
+/*
+ * A command that fails after it was queued may say so only through its event.  Waiting
+ * for the queue is not enough: with several threads at work, NVIDIA's driver can still
+ * report an event as CL_SUBMITTED after clFinish().
+ */
+static cl_int outcome(cl_event event)
+{
+	cl_int wait_err = clWaitForEvents(1, &event), status = CL_COMPLETE;
+
+	return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
+			      NULL) ?: status ?: wait_err;
+}
+
+/* @err is the result of queueing a command that wipes, and @event belongs to that command. */
+static void await_wipe(struct gpu_worker *w, cl_int err, cl_event event)
+{
+	if (!err) {
+		err = outcome(event);
+		clReleaseEvent(event);
+	}
+	/* A worker that got no memory, and so no work, has nothing to hide. */
+	if (err && w->has_secrets)
+		w->engine->wipe_error = err;
 }
 
 static void forget_events(struct gpu_worker *w)
 {
-	for (enum step step = 0; step < NR_STEPS; step++) {
-		if (w->events[step])
-			clReleaseEvent(w->events[step]);
-		w->events[step] = NULL;
+	for (enum command c = 0; c < NR_COMMANDS; c++) {
+		if (w->events[c])
+			clReleaseEvent(w->events[c]);
+		w->events[c] = NULL;
 	}
 }
 
 static void wipe_and_release(struct gpu_worker *w, const struct buffer *buffer)
 {
 	static const cl_uint zero;
+	cl_event event = NULL;
+	cl_int err;
 
 	if (!buffer->mem)
 		return;
-	clEnqueueFillBuffer(w->queue, buffer->mem, &zero, sizeof(zero), 0, buffer->size,
-			    0, NULL, NULL);
-	clFinish(w->queue);
+	err = clEnqueueFillBuffer(w->queue, buffer->mem, &zero, sizeof(zero), 0, buffer->size,
+				  0, NULL, &event);
+	await_wipe(w, err, event);
 	clReleaseMemObject(buffer->mem);
 }
 
@@ -106,16 +145,19 @@ static void gpu_remove_worker(struct worker *worker)
 	struct gpu_worker *w = (struct gpu_worker *)worker;
 
 	forget_events(w);
-	for (enum step step = START; step <= FINISH; step++) {
-		if (w->kernels[step])
-			clReleaseKernel(w->kernels[step]);
+	for (enum command c = START; c <= FINISH; c++) {
+		if (w->kernels[c])
+			clReleaseKernel(w->kernels[c]);
 	}
 	wipe_and_release(w, &w->data);
 	wipe_and_release(w, &w->states);
 	if (w->job) {
+		cl_event event = NULL;
+		cl_int err;
+
 		explicit_bzero(w->job, w->pinned.size);
-		clEnqueueUnmapMemObject(w->queue, w->pinned.mem, w->job, 0, NULL, NULL);
-		clFinish(w->queue);
+		err = clEnqueueUnmapMemObject(w->queue, w->pinned.mem, w->job, 0, NULL, &event);
+		await_wipe(w, err, event);
 	}
 	if (w->pinned.mem)
 		clReleaseMemObject(w->pinned.mem);
@@ -148,14 +190,14 @@ static cl_int make_buffers(struct gpu_worker *w, size_t chunks)
 	return err;
 }
 
-static cl_int make_kernel(struct gpu_worker *w, enum step step, const char *name)
+static cl_int make_kernel(struct gpu_worker *w, enum command c, const char *name)
 {
 	size_t most = GROUP_SIZE;
 	cl_kernel kernel;
 	cl_int err;
 
 	kernel = clCreateKernel(w->device->program, name, &err);
-	w->kernels[step] = kernel;
+	w->kernels[c] = kernel;
 	err = err ?: clSetKernelArg(kernel, 0, sizeof(cl_mem), &w->data.mem) ?:
 	      clSetKernelArg(kernel, 1, sizeof(cl_mem), &w->states.mem) ?:
 	      clGetKernelWorkGroupInfo(kernel, w->device->id, CL_KERNEL_WORK_GROUP_SIZE,
@@ -175,13 +217,14 @@ static cl_int make_kernels(struct gpu_worker *w)
 
 static struct worker *gpu_add_worker(struct engine *engine, char why[ENGINE_WHY_SIZE])
 {
-	const struct gpu_engine *e = (struct gpu_engine *)engine;
+	struct gpu_engine *e = (struct gpu_engine *)engine;
 	const struct device *device = e->device;
 	struct gpu_worker *w = allocate(sizeof(*w), why);
 	cl_int err;
 
 	if (!w)
 		return NULL;
+	w->engine = e;
 	w->device = device;
 	w->stream = e->stream;
 	w->queue = clCreateCommandQueue(device->context, device->id, CL_QUEUE_PROFILING_ENABLE, &err);
@@ -213,20 +256,11 @@ static void fill_job(struct job *job, const struct stream *stream, const struct 
 	memcpy(job->key, stream->key, sizeof(job->key));
 }
 
-static cl_int launch(struct gpu_worker *w, enum step step, size_t items)
+static cl_int launch(struct gpu_worker *w, enum command c, size_t items)
 {
 	items += (w->group_size - items % w->group_size) % w->group_size;
-	return clEnqueueNDRangeKernel(w->queue, w->kernels[step], 1, NULL, &items, &w->group_size,
-				      0, NULL, &w->events[step]);
-}
-
-/* A command that fails after it was queued may say so only through its event. */
-static cl_int outcome(cl_event event)
-{
-	cl_int status = CL_COMPLETE;
-
-	return clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status,
-			      NULL) ?: status;
+	return clEnqueueNDRangeKernel(w->queue, w->kernels[c], 1, NULL, &items, &w->group_size,
+				      0, NULL, &w->events[c]);
 }
 
 static ssize_t gpu_crypt(struct worker *worker, const struct run *run, char why[ENGINE_WHY_SIZE])
@@ -237,6 +271,7 @@ static ssize_t gpu_crypt(struct worker *worker, const struct run *run, char why[
 	cl_int err, wait_err;
 
 	forget_events(w);
+	w->has_secrets = true;
 	fill_job(w->job, w->stream, run);
 	err = clEnqueueWriteBuffer(w->queue, w->data.mem, CL_FALSE, 0, size, w->job,
 				   0, NULL, &w->events[COPY_IN]) ?:
@@ -249,14 +284,14 @@ static ssize_t gpu_crypt(struct worker *worker, const struct run *run, char why[
 	/* Wait after a failure too, as the device may still be reading the buffer. */
 	wait_err = clFinish(w->queue);
 	err = err ?: wait_err;
-	for (enum step step = 0; step < NR_STEPS && !err; step++)
-		err = outcome(w->events[step]);
+	for (enum command c = 0; c < NR_COMMANDS && !err; c++)
+		err = outcome(w->events[c]);
 	if (device_failed(w->device, err, w->stream->decrypt ? "decrypt" : "encrypt", why))
 		return -1;
 	return w->job->good;
 }
 
-static bool add_span(const struct gpu_worker *w, enum step first, enum step last, double *seconds)
+static bool add_span(const struct gpu_worker *w, enum command first, enum command last, double *seconds)
 {
 	cl_ulong from, to;
 

@@ -12,6 +12,8 @@
 #include "../../common/draft.h"
 #include "../../common/fail.h"
 #include "../job.h"
+#include "../keep-signals.h"
+#include "janitor.h"
 #include "mpi-io.h"
 
 #define NAME_FILES	"mpirun would send standard input and output over the network; name "
@@ -78,12 +80,23 @@ static bool has_offsets(const char *path)
 	return true;
 }
 
+/* A file in /proc claims to be empty, and one in /sys to fill a page, whatever it holds. */
+static bool ends_at_its_size(const struct input *in)
+{
+	size_t last = in->size > 0;
+	uint8_t bytes[2];
+	ssize_t got = pread(in->fd, bytes, sizeof(bytes), in->size - last);
+
+	explicit_bzero(bytes, sizeof(bytes));
+	return got == (ssize_t)last;
+}
+
 static bool open_input(struct job *job)
 {
 	if (!has_offsets(job->options.input) || !job_open_input(job, 0))
 		return false;
-	return job->in.sized ||
-	       fail("%s has no size to divide; use silver-cpfb-file", job->in.name);
+	return (job->in.sized && ends_at_its_size(&job->in)) ||
+	       fail("%s has no true size to divide; use silver-cpfb-file", job->in.name);
 }
 
 /* The header's check value proves that this rank has rank 0's key, without showing either. */
@@ -115,6 +128,8 @@ static bool make_target(struct job *job, struct target *target)
 		return false;
 	if (!realpath(out->drafted ? draft_path() : out->path, path))
 		return fail("cannot find the full name of %s: %m", out->name);
+	if (out->drafted)
+		janitor_watch(path);
 	strcpy(target->path, path);
 	target->drafted = out->drafted;
 	target->needs_sync = out->drafted || S_ISBLK(out->stat.st_mode);
@@ -168,6 +183,7 @@ static bool move_data(struct job *job)
 
 int main(int argc, char **argv)
 {
+	struct kept_signals signals;
 	struct job job;
 	bool parsed, ok;
 	int threading;
@@ -177,7 +193,10 @@ int main(int argc, char **argv)
 	 * do so make files beside the user's, and one crashes on a path of 250 bytes.
 	 */
 	setenv("OMPI_MCA_sharedfp", "sm", false);
+	janitor_start();
+	signals_save(&signals);
 	MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
+	signals_restore(&signals);
 	MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 	MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 

@@ -9,10 +9,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-sys.path.insert(0, "selftests/lib")
-sys.path.insert(0, "tools/bench-bulk")
-
-from cases import run_cases
 from engines import Result
 from tables import tables
 
@@ -29,7 +25,7 @@ def bench(arguments, **environment):
         return done, json.loads(path.read_text()) if path.exists() else None
 
 
-def every_engine():
+def test_every_engine_is_timed_and_the_report_reads_the_file():
     with tempfile.NamedTemporaryFile("r", suffix=".csv") as report:
         done, document = bench(f"--sizes 600K,1K --ranks 2 --report {report.name}")
         assert done.returncode == 0, done.stderr
@@ -46,7 +42,7 @@ def every_engine():
         assert "OpenCL on a CPU" in done.stdout and "GPU" not in done.stdout, done.stdout
 
 
-def no_gpu():
+def test_a_missing_gpu_is_named_and_left_out():
     with tempfile.TemporaryDirectory() as empty:
         done, document = bench("--sizes 1K --ranks none", OCL_ICD_VENDORS=empty)
     assert {r["engine"] for r in document["results"]} == {"threads", "copy"}
@@ -54,7 +50,7 @@ def no_gpu():
     assert document["warnings"][0] in done.stdout
 
 
-def bad_arguments():
+def test_bad_arguments_are_refused():
     for arguments in ("--sizes 0", "--sizes 1T", "--sizes 1K,", "--ranks -1", "--json /no/such"):
         done, document = bench(arguments)
         assert done.returncode == 2 and not document, arguments
@@ -62,7 +58,7 @@ def bad_arguments():
     assert "names no OpenCL device" in done.stderr and done.returncode == 1 and not document
 
 
-def arithmetic():
+def test_the_tables_hold_medians_rates_and_ratios():
     results = []
     for direction, slow in (("encrypt", 1), ("decrypt", 2)):
         job = ("silver", direction, 1 << 30)
@@ -80,12 +76,3 @@ def arithmetic():
     assert speedups.endswith("plain copy, 1 thread 1.60"), speedups
     assert "decrypt, work 8.00 134\ndecrypt, copies in and out 50.0 21.5\n" in parts, parts
     assert "encrypts 1 GiB at 26.8 times" in parts and "decrypts 1 GiB at 6.71 times" in parts
-
-
-CASES = [
-    ("every engine is timed, and cpbench-report reads the file", every_engine),
-    ("a missing GPU is named and left out", no_gpu),
-    ("bad arguments are refused", bad_arguments),
-    ("the tables hold medians, rates and ratios", arithmetic),
-]
-sys.exit(run_cases(CASES))
