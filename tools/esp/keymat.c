@@ -1,79 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reads keying material, and leaves no copy of its text behind. */
-#include <ctype.h>
 #include <err.h>
-#include <fcntl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include <silver_cpfb/hex.h>
+#include "../common/key-file.h"
 #include "sa.h"
 
-static bool decode(struct keymat *keymat, const char *text, size_t len)
-{
-	unsigned int seen = 0;
-
-	if (len >= 2 && !strncasecmp(text, "0x", 2)) {
-		text += 2;
-		len -= 2;
-	}
-	if (!len || len % 2 || len / 2 > KEYMAT_MAX)
-		return false;
-
-	keymat->len = len / 2;
-	for (size_t i = 0; i < keymat->len; i++, text += 2) {
-		unsigned int byte = hex_digit(text[0]) << 4 | hex_digit(text[1]);
-
-		keymat->bytes[i] = byte;
-		seen |= byte;
-	}
-	return seen <= UINT8_MAX;
-}
+/* Every key is a multiple of this size, and every salt is shorter. */
+#define KEY_UNIT 16
 
 static void read_file(struct keymat *keymat, const char *path)
 {
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY) : STDIN_FILENO;
-	char text[4 * KEYMAT_MAX];
-	size_t len = 0;
-	ssize_t got;
-	bool ok;
+	keymat->len = key_file_read(strcmp(path, "-") ? path : NULL, keymat->bytes, 1, KEYMAT_MAX);
+	if (!keymat->len)
+		errx(errno == EBADMSG ? EXIT_USAGE : EXIT_FAILURE, "%s", failure());
+}
 
-	if (fd < 0)
-		err(EXIT_FAILURE, "cannot open the key file '%s'", printable(path));
-	do {
-		got = read(fd, text + len, sizeof(text) - len);
-		len += got > 0 ? got : 0;
-	} while (got > 0 && len < sizeof(text));
+static void read_word(struct keymat *keymat, char *word)
+{
+	size_t len = strlen(word);
 
-	ok = !got;
-	while (len && isspace((unsigned char)text[len - 1]))
-		len--;
-	ok = ok && decode(keymat, text, len);
-	explicit_bzero(text, sizeof(text));
+	/* Without the 0x, ip(8) would take the characters themselves as key. */
+	if (!strncasecmp(word, "0x", 2))
+		keymat->len = key_parse("", (uint8_t *)word, len, keymat->bytes, 1, KEYMAT_MAX);
+	explicit_bzero(word, len);
+	if (!keymat->len)
+		errx(EXIT_USAGE, "the keying material must be @FILE, @- for standard input, or 0x and hexadecimal digits, two to a byte");
+}
 
-	if (got < 0)
-		err(EXIT_FAILURE, "cannot read the key file '%s'", printable(path));
-	if (!ok)
-		errx(EXIT_USAGE, "the key file '%s' must hold the key and salt as one line of hexadecimal digits, two to a byte",
-		     printable(path));
-	close(fd);
+static bool key_is_zero(const struct keymat *keymat)
+{
+	size_t size = keymat->len - keymat->len % KEY_UNIT;
+	uint8_t bits = 0;
+
+	for (size_t i = 0; i < size; i++)
+		bits |= keymat->bytes[i];
+	return size && !bits;
 }
 
 void parse_keymat(struct words *w, struct keymat *keymat)
 {
 	char *word = need_word(w, "a name, keying material and an ICV length");
-	size_t len = strlen(word);
-	bool ok;
 
-	if (word[0] == '@') {
+	if (word[0] == '@')
 		read_file(keymat, word + 1);
-		return;
-	}
-
-	/* Without the 0x, ip(8) would take the characters themselves as key. */
-	ok = !strncasecmp(word, "0x", 2) && decode(keymat, word, len);
-	explicit_bzero(word, len);
-	if (!ok)
-		errx(EXIT_USAGE, "the keying material must be @FILE, @- for standard input, or 0x and hexadecimal digits, two to a byte");
+	else
+		read_word(keymat, word);
+	if (key_is_zero(keymat))
+		errx(EXIT_USAGE, "the key is all zeros, which anyone can guess; make one with: openssl rand -hex %zu",
+		     keymat->len);
 }

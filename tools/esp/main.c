@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 
+#include "../common/key-file.h"
 #include "listen.h"
 #include "sa.h"
 
@@ -71,7 +71,7 @@ int main(int argc, char **argv)
 		errx(EXIT_USAGE, "the commands are 'add' and 'listen'; use 'ip xfrm state' for the rest, or see --help");
 
 	/* Keep the key out of core dumps, and wipe it on every way out. */
-	prctl(PR_SET_DUMPABLE, 0);
+	forbid_core_dumps();
 	atexit(wipe_key);
 
 	parse_sa(&w, &sa);

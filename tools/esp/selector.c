@@ -15,7 +15,7 @@ static int need_device(struct words *w)
 
 	if (!index)
 		errx(EXIT_USAGE, "no device '%s' in this network namespace; see ip link",
-		     printable(name));
+		     unless_key(name));
 	return index;
 }
 
@@ -31,7 +31,7 @@ static uint8_t need_protocol(struct words *w)
 	entry = getprotobyname(name);
 	if (!entry)
 		errx(EXIT_USAGE, "no protocol '%s' in /etc/protocols; give its number",
-		     printable(name));
+		     unless_key(name));
 	return entry->p_proto;
 }
 

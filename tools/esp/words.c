@@ -10,24 +10,9 @@
 
 #include "words.h"
 
-/* A run of this many hexadecimal digits is not repeated in a message. */
-#define KEY_LIKE_DIGITS 12
-
-const char *printable(const char *word)
-{
-	unsigned int run = 0;
-
-	for (const char *p = word; *p; p++) {
-		run = isxdigit((unsigned char)*p) ? run + 1 : 0;
-		if (run == KEY_LIKE_DIGITS)
-			return "(hidden: it may be a key)";
-	}
-	return word;
-}
-
 void reject_word(const char *word)
 {
-	errx(EXIT_USAGE, "unexpected word '%s'; see --help", printable(word));
+	errx(EXIT_USAGE, "unexpected word '%s'; see --help", unless_key(word));
 }
 
 static bool skip_if(struct words *w, const char *word)
@@ -90,7 +75,7 @@ static uint64_t to_number(const struct words *w, const char *text,
 	value = strtoull(text, &end, 0);
 	if (!isdigit((unsigned char)*text) || *end || errno || value < min || value > max)
 		errx(EXIT_USAGE, "%s needs a number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-		     w->keyword, min, max, printable(text));
+		     w->keyword, min, max, unless_key(text));
 	return value;
 }
 
@@ -114,7 +99,7 @@ void need_address(struct words *w, uint16_t *family, xfrm_address_t *addr,
 
 	if (inet_pton(found, text, addr) != 1)
 		errx(EXIT_USAGE, "%s needs an IPv4 or IPv6 address, not '%s'",
-		     w->keyword, printable(text));
+		     w->keyword, unless_key(text));
 	if (*family != AF_UNSPEC && *family != found)
 		errx(EXIT_USAGE, "the two addresses must both be IPv4 or both be IPv6");
 	*family = found;

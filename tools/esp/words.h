@@ -9,7 +9,7 @@
 
 #include <linux/xfrm.h>
 
-#define EXIT_USAGE 2
+#include "../common/fail.h"
 
 struct words {
 	char **next;		/* ends with NULL */
@@ -21,9 +21,6 @@ struct choice {
 	const char *name;
 	unsigned int value;
 };
-
-/* Returns @word for use in a message, or a stand-in if it could be a misplaced key. */
-const char *printable(const char *word);
 
 /* Ends the program with a message that @word was not expected. */
 _Noreturn void reject_word(const char *word);
