@@ -3,32 +3,14 @@
  * Builds an xfrm state from a verified request.  The result is an ordinary ESP
  * state that refers to nothing in this module, and so may outlive it.
  */
+#include <crypto/silver_cpfb.h>
+#include <linux/kmod.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "compat.h"
 #include "state.h"
-
-/*
- * Returns the string "seqiv", for x->geniv.  xfrm does not copy that string, and
- * reads it again when it migrates the state, so a literal would dangle once this
- * module is unloaded.  We borrow the string from xfrm's table of algorithms,
- * whose module the state keeps loaded through its ESP type.
- */
-static const char *lasting_seqiv_name(void)
-{
-	const struct xfrm_algo_desc *alg;
-	unsigned int i;
-
-	for (i = 0; (alg = xfrm_ealg_get_byidx(i)); i++) {
-		const char *geniv = alg->uinfo.encr.geniv;
-
-		if (geniv && !strcmp(geniv, "seqiv"))
-			return geniv;
-	}
-	return NULL;
-}
 
 static u32 u32_or(const struct nlattr *attr, u32 absent)
 {
@@ -116,10 +98,10 @@ static int set_direction_and_cpu(struct xfrm_state *x, struct nlattr **attrs,
 /*
  * While esp4_offload or esp6_offload is loaded, xfrm can leave segmentation and
  * encryption until a packet reaches its device.  That path repeats sequence
- * numbers, and with them nonces: it reserves none for a GSO packet from a tun
- * device, and with ESN it gives the segment before each carry the high half of
- * the one after.  Older kernels choose the path in xfrm_init_state(), so undo
- * their choice.  Newer ones leave it to the caller.
+ * numbers, so the peer would drop good packets as replays: it reserves none for
+ * a GSO packet from a tun device, and with ESN it raises the high half one
+ * segment too early.  Older kernels choose the path in xfrm_init_state(), so
+ * undo their choice.  Newer ones leave it to the caller.
  */
 static void avoid_gso_path(struct xfrm_state *x)
 {
@@ -127,6 +109,32 @@ static void avoid_gso_path(struct xfrm_state *x)
 		module_put(x->type_offload->owner);
 		x->type_offload = NULL;
 	}
+}
+
+/*
+ * ESP asks the crypto API for GENIV(AEAD), where GENIV is the string x->geniv.
+ * xfrm reads that string again when it migrates the state, so the string belongs
+ * to silver_cpfb, which the state's transform keeps loaded.  We hold that module
+ * only until then, so that it can be unloaded whenever there are no SAs.
+ */
+static int start_esp(struct xfrm_state *x, struct netlink_ext_ack *extack)
+{
+	int err = -ENOENT;
+
+	x->geniv = (const char *)symbol_request(silver_cpfb_geniv);
+	if (x->geniv) {
+		err = xfrm_init_state(x, extack);
+		symbol_put(silver_cpfb_geniv);
+		avoid_gso_path(x);
+	}
+
+	if (err == -ENOENT)
+		NL_SET_ERR_MSG(extack, "Cannot load the AEAD; check that modprobe silver_cpfb works, and loads this module's release");
+	else if (err == -EPROTONOSUPPORT)
+		NL_SET_ERR_MSG(extack, "Cannot load ESP for this address family; check that modprobe esp4 or esp6 works");
+	else if (err == -EINVAL && x->encap)
+		NL_SET_ERR_MSG(extack, "This kernel does not support that encapsulation; try espinudp");
+	return err;
 }
 
 static int set_up(struct xfrm_state *x, const struct xfrm_usersa_info *sa,
@@ -148,21 +156,7 @@ static int set_up(struct xfrm_state *x, const struct xfrm_usersa_info *sa,
 	x->aead = nla_memdup(attrs[XFRMA_ALG_AEAD], GFP_KERNEL);
 	if (!x->aead)
 		return -ENOMEM;
-	x->geniv = lasting_seqiv_name();
-	if (!x->geniv) {
-		NL_SET_ERR_MSG(extack, "This kernel's xfrm does not use seqiv");
-		return -EOPNOTSUPP;
-	}
-
-	err = xfrm_init_state(x, extack);
-	avoid_gso_path(x);
-	if (err == -ENOENT)
-		NL_SET_ERR_MSG(extack, "Cannot load the AEAD; check that modprobe -a silver_cpfb seqiv works");
-	else if (err == -EPROTONOSUPPORT)
-		NL_SET_ERR_MSG(extack, "Cannot load ESP for this address family; check that modprobe esp4 or esp6 works");
-	else if (err == -EINVAL && x->encap)
-		NL_SET_ERR_MSG(extack, "This kernel does not support that encapsulation; try espinudp");
-	return err;
+	return start_esp(x, extack);
 }
 
 /* Returns an ERR_PTR(), or a state that has one reference and is in no table yet. */
