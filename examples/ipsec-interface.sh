@@ -11,9 +11,7 @@ add_sa() {
 	new_key "$3" 24
 	for machine in "$left" "$right"; do
 		on "$machine" silver-cpfb-esp add src "$1" dst "$2" proto esp spi "$3" \
-			aead 'esp(silver)' "@$keys/$3" 128 mode tunnel if_id 7 \
-			replay-window 128 flag esn \
-			limit byte-hard $((1 << 50)) limit packet-hard $((1 << 44))
+			aead 'esp(silver)' "@$keys/$3" 128 mode tunnel if_id 7 flag esn
 	done
 	rm "$keys/$3"
 }
@@ -22,6 +20,7 @@ add_sa() {
 add_interface() {
 	local all='src 0.0.0.0/0 dst 0.0.0.0/0 if_id 7'
 
+	guard_network "$1" "$5"
 	on "$1" ip -batch - <<-EOF
 		link add ipsec0 type xfrm dev wire if_id 7
 		link set ipsec0 mtu 1400 up

@@ -47,6 +47,28 @@ connect() {
 # copy the file over a secure channel such as ssh.
 new_key() { od -An -vtx1 -N"$2" /dev/urandom | tr -d ' \n' >"$keys/$1"; }
 
+# guard_network MACHINE REMOTE_NET: nothing goes to that network by another route, such
+# as the default one, and nothing comes from it in clear.
+guard_network() {
+	on "$1" ip -batch - <<-EOF
+		route add blackhole $2 metric 4096
+		xfrm policy add src $2 dir in priority 4096 action block
+		xfrm policy add src $2 dir fwd priority 4096 action block
+	EOF
+}
+
+# guard_host MACHINE REMOTE: the same for transport mode.  There ESP takes the route that
+# cleartext would, so only a firewall can tell them apart.
+guard_host() {
+	on "$1" nft -f - <<-EOF
+		add table ip ipsec_guard
+		add chain ip ipsec_guard in { type filter hook input priority 0; }
+		add chain ip ipsec_guard out { type filter hook output priority 0; }
+		add rule ip ipsec_guard in ip saddr $2 ip protocol != esp meta ipsec missing drop
+		add rule ip ipsec_guard out ip daddr $2 ip protocol != esp rt ipsec missing drop
+	EOF
+}
+
 new_machine "$left"
 new_machine "$right"
 connect wire "$left" 192.0.2.1 "$right" 192.0.2.2

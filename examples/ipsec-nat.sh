@@ -29,9 +29,8 @@ read -r _ _ nat _ nat_port <&3 # "keepalive from 192.0.2.1 port 4xxxx"
 # add_sa MACHINE SPI SRC SPORT DST DPORT
 add_sa() {
 	on "$1" silver-cpfb-esp add src "$3" dst "$5" proto esp spi "$2" \
-		aead 'esp(silver)' "@$keys/$2" 128 mode tunnel encap espinudp "$4" "$6" 0.0.0.0 \
-		replay-window 128 flag esn \
-		limit byte-hard $((1 << 50)) limit packet-hard $((1 << 44))
+		aead 'esp(silver)' "@$keys/$2" 128 mode tunnel flag esn \
+		encap espinudp "$4" "$6" 0.0.0.0
 }
 
 new_key 0x1001 24
@@ -42,17 +41,20 @@ add_sa "$server" 0x1002 192.0.2.2 4500 "$nat" "$nat_port"
 add_sa "$laptop" 0x1002 192.0.2.2 4500 10.0.0.2 4500
 rm "$keys/0x1001" "$keys/0x1002"
 
-# add_tunnel MACHINE LOCAL REMOTE LOCAL_INNER REMOTE_INNER LINK
+# The route leads to a dummy device, which drops whatever the policies do not encrypt.
+# add_tunnel MACHINE LOCAL REMOTE LOCAL_INNER REMOTE_INNER
 add_tunnel() {
+	guard_network "$1" "$5"
 	on "$1" ip -batch - <<-EOF
 		address add $4 dev lo
-		route add $5 dev $6 src $4
+		link add sink up type dummy
+		route add $5 dev sink src $4
 		xfrm policy add src $4 dst $5 dir out tmpl src $2 dst $3 proto esp mode tunnel
 		xfrm policy add src $5 dst $4 dir in tmpl src $3 dst $2 proto esp mode tunnel
 	EOF
 }
 
-add_tunnel "$laptop" 10.0.0.2 192.0.2.2 198.51.100.1 198.51.100.2 lan
-add_tunnel "$server" 192.0.2.2 "$nat" 198.51.100.2 198.51.100.1 wire
+add_tunnel "$laptop" 10.0.0.2 192.0.2.2 198.51.100.1 198.51.100.2
+add_tunnel "$server" 192.0.2.2 "$nat" 198.51.100.2 198.51.100.1
 on "$server" ping -c 1 -W 60 198.51.100.1
 on "$server" ip -s xfrm state list nokeys

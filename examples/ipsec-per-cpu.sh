@@ -11,9 +11,8 @@ add_sas() {
 	for ((cpu = 0; cpu < $(on "$1" nproc --all); cpu++)); do
 		new_key cpu 24
 		sa=(src "$2" dst "$4" proto esp spi $(($5 + cpu))
-			aead 'esp(silver)' "@$keys/cpu" 128 mode transport flag esn
-			limit byte-hard $((1 << 50)) limit packet-hard $((1 << 44)))
-		on "$3" silver-cpfb-esp add "${sa[@]}" dir in replay-window 128
+			aead 'esp(silver)' "@$keys/cpu" 128 mode transport flag esn)
+		on "$3" silver-cpfb-esp add "${sa[@]}" dir in
 		on "$1" silver-cpfb-esp add "${sa[@]}" dir out pcpu-num "$cpu"
 		rm "$keys/cpu"
 	done
@@ -21,6 +20,8 @@ add_sas() {
 	on "$3" ip xfrm policy add src "$2" dst "$4" dir in tmpl proto esp mode transport
 }
 
+guard_host "$left" 192.0.2.2
+guard_host "$right" 192.0.2.1
 add_sas "$left" 192.0.2.1 "$right" 192.0.2.2 0x10000
 add_sas "$right" 192.0.2.2 "$left" 192.0.2.1 0x20000
 for cpu in $(lscpu --online --parse=cpu | grep -v '^#'); do

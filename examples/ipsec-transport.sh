@@ -11,18 +11,20 @@ add_sa() {
 	new_key "$3" 24
 	for machine in "${@:4}"; do
 		on "$machine" silver-cpfb-esp add src "$1" dst "$2" proto esp spi "$3" \
-			aead 'esp(silver)' "@$keys/$3" 128 mode transport \
-			replay-window 128 flag esn \
-			limit byte-hard $((1 << 50)) limit packet-hard $((1 << 44))
+			aead 'esp(silver)' "@$keys/$3" 128 mode transport flag esn
 	done
 	rm "$keys/$3"
 }
 
 # add_policies MACHINE LOCAL REMOTE
 add_policies() {
+	guard_host "$1" "$3"
 	on "$1" ip xfrm policy add src "$2" dst "$3" dir out tmpl proto esp mode transport
 	on "$1" ip xfrm policy add src "$3" dst "$2" dir in tmpl proto esp mode transport
 }
+
+# delete_sa MACHINE SRC DST SPI
+delete_sa() { on "$1" ip xfrm state delete src "$2" dst "$3" proto esp spi "$4"; }
 
 add_sa 192.0.2.1 192.0.2.2 0x1001 "$right" "$left"
 add_sa 192.0.2.2 192.0.2.1 0x1002 "$left" "$right"
@@ -30,12 +32,13 @@ add_policies "$left" 192.0.2.1 192.0.2.2
 add_policies "$right" 192.0.2.2 192.0.2.1
 on "$left" ping -c 1 -W 60 192.0.2.2
 
-# New keys under new SPIs, the receiver first; the sender uses its newest SA.
+# Add the new SAs on the receivers first, and delete the old ones on the senders first.
+# A sender takes the SA that is newest by its clock, which may have been set back.
 add_sa 192.0.2.1 192.0.2.2 0x2001 "$right" "$left"
 add_sa 192.0.2.2 192.0.2.1 0x2002 "$left" "$right"
-for machine in "$left" "$right"; do
-	on "$machine" ip xfrm state delete src 192.0.2.1 dst 192.0.2.2 proto esp spi 0x1001
-	on "$machine" ip xfrm state delete src 192.0.2.2 dst 192.0.2.1 proto esp spi 0x1002
-done
+delete_sa "$left" 192.0.2.1 192.0.2.2 0x1001
+delete_sa "$right" 192.0.2.2 192.0.2.1 0x1002
+delete_sa "$right" 192.0.2.1 192.0.2.2 0x1001
+delete_sa "$left" 192.0.2.2 192.0.2.1 0x1002
 on "$left" ping -c 1 -W 60 192.0.2.2
 on "$left" ip -s xfrm state list nokeys

@@ -11,18 +11,19 @@ add_sa() {
 	new_key "$3" 36
 	for machine in "$left" "$right"; do
 		on "$machine" silver-cpfb-esp add src "$1" dst "$2" proto esp spi "$3" \
-			aead 'esp(cpfb(aes))' "@$keys/$3" 128 mode tunnel \
-			replay-window 128 flag esn af-unspec \
-			limit byte-hard $((1 << 50)) limit packet-hard $((1 << 44))
+			aead 'esp(cpfb(aes))' "@$keys/$3" 128 mode tunnel flag esn af-unspec
 	done
 	rm "$keys/$3"
 }
 
+# The route leads to a dummy device, which drops whatever the policies do not encrypt.
 # add_gateway MACHINE LOCAL REMOTE LOCAL_NET REMOTE_NET
 add_gateway() {
+	guard_network "$1" "$5/64"
 	on "$1" ip -batch - <<-EOF
 		address add ${4}1/64 dev lo nodad
-		route add $5/64 dev wire
+		link add sink up type dummy
+		route add $5/64 dev sink
 		xfrm policy add src $4/64 dst $5/64 dir out tmpl src $2 dst $3 proto esp mode tunnel
 		xfrm policy add src $5/64 dst $4/64 dir in tmpl src $3 dst $2 proto esp mode tunnel
 		xfrm policy add src $5/64 dst $4/64 dir fwd tmpl src $3 dst $2 proto esp mode tunnel
