@@ -4,7 +4,6 @@
 import collections
 import contextlib
 import ctypes
-import functools
 import os
 import random
 import re
@@ -14,7 +13,7 @@ import time
 from pathlib import Path
 
 import netlink
-from cases import Skip
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/selftests"
@@ -28,20 +27,7 @@ CLONE_NEWNET = 0x40000000
 
 libc = ctypes.CDLL(None, use_errno=True)
 rng = random.Random(1)
-
-
-def variants(rows):
-    """Makes a test run once for each row of arguments."""
-
-    def mark(test):
-        test.variants = list(rows)
-        return test
-
-    return mark
-
-
-def each_cipher(test):
-    return variants((alg,) for alg in CIPHERS)(test)
+each_cipher = pytest.mark.parametrize("alg", CIPHERS)
 
 
 def attempt(*argv, stdin=""):
@@ -84,7 +70,36 @@ def pinned(cpu=None):
 
 def need_modules(*names):
     if attempt("modprobe", "-a", *names).returncode:
-        raise Skip(f"this kernel lacks one of the modules {', '.join(names)}")
+        pytest.skip(f"this kernel lacks one of the modules {', '.join(names)}")
+
+
+@contextlib.contextmanager
+def changed(path, value):
+    """Gives one of the whole machine's settings another value for a while."""
+    old = Path(path).read_text()
+    Path(path).write_text(f"{value}\n")
+    try:
+        yield
+    finally:
+        Path(path).write_text(old)
+
+
+def users():
+    """The references to silver_cpfb."""
+    return int(Path("/sys/module/silver_cpfb/refcnt").read_text())
+
+
+@contextlib.contextmanager
+def ciphers_alone():
+    """Unloads the modules that use the ciphers; afterwards, loads everything again."""
+    holders = os.listdir("/sys/module/silver_cpfb/holders")
+    try:
+        if holders:
+            must("rmmod", *holders)
+        wait_for(lambda: users() == 0)  # xfrm frees deleted SAs in the background
+        yield
+    finally:
+        must("modprobe", "-a", "silver_cpfb", "silver_cpfb_esp", *holders)
 
 
 def family_of(address):
@@ -96,9 +111,11 @@ class Host:
 
     home = os.open("/proc/self/ns/net", os.O_RDONLY)
 
-    def __init__(self, number):
-        assert libc.unshare(CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
-        self.fd = os.open("/proc/self/ns/net", os.O_RDONLY)
+    def __init__(self, number, name=None):
+        """Makes a namespace, or takes the one that `ip netns` knows by `name`."""
+        if not name:
+            assert libc.unshare(CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
+        self.fd = os.open(f"/run/netns/{name}" if name else "/proc/self/ns/net", os.O_RDONLY)
         self.__exit__()
         self.path = f"/proc/{os.getpid()}/fd/{self.fd}"
         self.mac = f"02:00:00:00:00:0{number}"
@@ -125,6 +142,11 @@ class Host:
     def add(self, sa, options=""):
         with self:
             must(TOOL, "add", *sa.words("@-"), *options.split(), stdin=sa.keymat.hex())
+
+    def sysctl(self, name, value):
+        """Sets the namespace's own copy of a file under /proc/sys/net."""
+        with self:
+            Path("/proc/sys/net", name).write_text(str(value))
 
     def new_socket(self, *args):
         with self:
@@ -183,9 +205,8 @@ class Network:
                 ]
             host.ip(*commands)
             # A stalled guest must not give up on a packet whose fragments are still coming.
-            with host:
-                for name in "ipv4/ipfrag_time", "ipv6/ip6frag_time":
-                    Path("/proc/sys/net", name).write_text(str(PATIENCE))
+            for name in "ipv4/ipfrag_time", "ipv6/ip6frag_time":
+                host.sysctl(name, PATIENCE)
         # A link drops packets until the kernel has noticed its carrier, which it does later.
         wait_for(lambda: all("state UP" in host.ip("link show wire") for host in (a, b)))
 
@@ -216,16 +237,3 @@ class Network:
         with self.a.bound(sa.src) as sender, self.b.bound(sa.dst) as receiver:
             sender.sendto(message, (sa.dst, PORT))
             equal(receiver.recv(200), message)
-
-
-shared_network = functools.cache(Network)
-
-
-@contextlib.contextmanager
-def network():
-    net = shared_network()
-    try:
-        yield net
-    finally:
-        for host in net.a, net.b:
-            host.flush()

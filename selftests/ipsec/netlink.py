@@ -12,6 +12,7 @@ GENL_ID_CTRL, CTRL_CMD_GETFAMILY, CTRL_ATTR_FAMILY_ID, CTRL_ATTR_FAMILY_NAME = 1
 CMD_NEWSA = 1
 
 XFRM_MSG_NEWSA, XFRM_MSG_FLUSHSA, XFRM_MSG_FLUSHPOLICY, XFRM_MSG_MIGRATE = 0x10, 0x1C, 0x1D, 0x21
+XFRM_MSG_NEWAE, NLM_F_REPLACE = 0x1E, 0x100
 XFRMA_ENCAP, XFRMA_SA, XFRMA_REPLAY_VAL, XFRMA_MIGRATE, XFRMA_ALG_AEAD = 4, 6, 10, 17, 18
 XFRMA_MARK, XFRMA_TFCPAD, XFRMA_REPLAY_ESN_VAL, XFRMA_SA_EXTRA_FLAGS = 21, 22, 23, 24
 XFRMA_OFFLOAD_DEV, XFRMA_SA_DIR, XFRMA_SA_PCPU = 28, 33, 35
@@ -119,6 +120,15 @@ def xfrm_knows(host, attribute):
     with Netlink(host, NETLINK_XFRM) as xfrm:
         assert xfrm.request(XFRM_MSG_NEWSA, bytes(224) + attributes([(attribute, b"")]))
         return b"address family" not in xfrm.replies[-1]
+
+
+def rewind(host, sa):
+    """Sets the sequence numbers of an IPv4 SA with the default window back to 0."""
+    which = address(sa.dst) + struct.pack(">I", sa.spi) + struct.pack("HBx", socket.AF_INET, 50)
+    which += address(sa.src) + bytes(8)
+    state = attributes([(XFRMA_REPLAY_ESN_VAL, replay_esn(4, 128) + bytes(16))])
+    with Netlink(host, NETLINK_XFRM) as xfrm:
+        return xfrm.request(XFRM_MSG_NEWAE, which + state, NLM_F_REPLACE)
 
 
 def migrate(host, sa, ends, new_src):

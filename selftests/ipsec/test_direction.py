@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import netlink
-from cases import Skip
+import pytest
 from lab import PORT, TOOL, attempt, equal, pinned, wait_for
 
 
@@ -23,7 +23,7 @@ def need_option(net, options, attribute, refusal):
         equal(done.returncode, 0)
     else:
         assert done.returncode == 1 and refusal in done.stderr, done
-        raise Skip(f"this kernel has no '{options}', and the module says so")
+        pytest.skip(f"this kernel has no '{options}', and the module says so")
 
 
 def dropped(host, counter):
@@ -52,7 +52,7 @@ def test_each_cpu_sends_with_its_own_sa(net):
     need_option(net, "dir out pcpu-num 0", netlink.XFRMA_SA_PCPU, "leave out pcpu-num")
     sas = {cpu: net.sa() for cpu in sorted(os.sched_getaffinity(0))[:4]}
     if len(sas) < 2:
-        raise Skip("there is only one CPU")
+        pytest.skip("there is only one CPU")
     for cpu, sa in sas.items():
         net.a.add(sa, f"dir out pcpu-num {cpu}")
         net.b.add(sa, "dir in")

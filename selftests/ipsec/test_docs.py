@@ -22,7 +22,9 @@ def test_vectors_agree_with_the_reference_ciphers():
 
 def test_commands_come_from_the_examples():
     examples = " ".join(" ".join(path.read_text().split()) for path in ROOT.glob("examples/ipsec*"))
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/ipsec.md").read_text(), re.DOTALL)
+    # selftests/tunnel runs the commands above this heading.
+    recipes = (ROOT / "docs/ipsec.md").read_text().split("## Manual keys")[1]
+    blocks = re.findall(r"```sh\n(.*?)```", recipes, re.DOTALL)
     assert blocks
     for block in blocks:
         assert " ".join(block.split()) in examples, block

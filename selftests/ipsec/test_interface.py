@@ -10,8 +10,8 @@ from errno import EAFNOSUPPORT, EEXIST, EINVAL, ENOMEM, EOPNOTSUPP, EPERM, ERANG
 from pathlib import Path
 
 import netlink as nl
-from cases import Skip
-from lab import CIPHERS, CPFB, SA, SILVER, TOOL, attempt, equal, must, variants
+import pytest
+from lab import CIPHERS, CPFB, SA, SILVER, TOOL, attempt, equal, must
 
 NOBODY = 65534
 
@@ -34,7 +34,9 @@ def test_other_users_are_refused(net):
     equal(net.a.states(), "")
 
 
-@variants([("setpriv --bounding-set=-net_admin --inh-caps=-net_admin",), ("unshare -Ur",)])
+@pytest.mark.parametrize(
+    "wrapper", ["setpriv --bounding-set=-net_admin --inh-caps=-net_admin", "unshare -Ur"]
+)
 def test_root_is_refused_under(net, wrapper):
     with net.a:
         done = attempt(*wrapper.split(), TOOL, "add", *net.sa().words())
@@ -63,14 +65,14 @@ def test_refusals_name_the_cause_and_change_nothing(net):
         (net.sa(SILVER, key_size=32), "takes 24 bytes"),
         (net.sa(CPFB, key_size=24), "takes 20 or 36 bytes"),
         (net.sa(icv_bits=56), "64 to 128 bits"),
-        (net.sa(options="flag esn"), "ESN needs a replay window"),
-        (net.sa(options="extra-flag oseq-may-wrap"), "would repeat nonces"),
+        (net.sa(options="flag esn replay-window 0"), "ESN needs a replay window"),
+        (net.sa(options="extra-flag oseq-may-wrap"), "would repeat sequence numbers"),
         (net.sa(options="tfcpad 100"), "needs tunnel mode"),
         (net.sa(options="sel src ::1"), "needs tunnel or beet mode"),
         (net.sa(options="dir out replay-window 32"), "With dir out, leave out"),
         (net.sa(options="dir out replay-window 64 flag esn"), "With dir out, leave out"),
         (net.sa(options="dir in replay-oseq 1"), "With dir in, leave out"),
-        (net.sa(options="dir in flag esn"), "ESN needs a replay window"),
+        (net.sa(options="dir in flag esn replay-window 0"), "ESN needs a replay window"),
         (net.sa(options="pcpu-num 0"), "needs dir"),
         (net.sa(options="dir out pcpu-num 0xffffffff"), "does not have"),
     ]:
@@ -195,7 +197,7 @@ def test_random_damage_to_requests(net):
 def quiet_fault_injection():
     """Gives /proc/self/fail-nth, which then counts sleeping allocations too."""
     if not Path("/proc/self/fail-nth").exists():
-        raise Skip("this kernel has no fault injection")
+        pytest.skip("this kernel has no fault injection")
     debugfs = Path("/sys/kernel/debug")
     knobs = [debugfs / "failslab/ignore-gfp-wait", *debugfs.glob("fail*/verbose")]
     saved = {knob: knob.read_text() for knob in knobs}

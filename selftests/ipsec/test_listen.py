@@ -5,7 +5,8 @@ import contextlib
 import subprocess
 import threading
 
-from lab import PATIENCE, SA, TOOL, attempt, equal, pinned, variants
+import pytest
+from lab import PATIENCE, SA, TOOL, attempt, equal, pinned
 
 
 @contextlib.contextmanager
@@ -26,7 +27,7 @@ def listener(host, address, *words):
             process.kill()
 
 
-@variants([(4, "0.0.0.0"), (6, "::")])
+@pytest.mark.parametrize("version, anywhere", [(4, "0.0.0.0"), (6, "::")])
 def test_packets_and_keepalives_pass_a_policy_that_demands_esp_over_ip(net, version, anywhere):
     src, dst = net.a.outer[version], net.b.outer[version]
     sa = SA(src, dst, options=f"encap espinudp 4500 4500 {anywhere}")

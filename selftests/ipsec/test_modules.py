@@ -4,14 +4,31 @@
 import contextlib
 import errno
 import os
+import re
 import signal
+import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import netlink
-from cases import Skip
-from lab import PATIENCE, PORT, TOOL, Host, attempt, each_cipher, equal, must, wait_for
+import pytest
+from lab import (
+    CPFB,
+    PATIENCE,
+    PORT,
+    SILVER,
+    TOOL,
+    Host,
+    attempt,
+    changed,
+    ciphers_alone,
+    each_cipher,
+    equal,
+    must,
+    users,
+    wait_for,
+)
 
 CIPHERS, ESP = "silver_cpfb", "silver_cpfb_esp"
 MODPROBE = Path("/proc/sys/kernel/modprobe")
@@ -19,33 +36,6 @@ MODPROBE = Path("/proc/sys/kernel/modprobe")
 
 def loaded(module):
     return Path("/sys/module", module).exists()
-
-
-def users():
-    return int(Path("/sys/module", CIPHERS, "refcnt").read_text())
-
-
-@contextlib.contextmanager
-def ciphers_alone():
-    """Unloads the modules that use the ciphers; afterwards, loads everything again."""
-    holders = os.listdir(f"/sys/module/{CIPHERS}/holders")
-    try:
-        if holders:
-            must("rmmod", *holders)
-        wait_for(lambda: users() == 0)  # xfrm frees deleted SAs in the background
-        yield
-    finally:
-        must("modprobe", "-a", CIPHERS, ESP, *holders)
-
-
-@contextlib.contextmanager
-def modprobe_is(path):
-    real = MODPROBE.read_text()
-    MODPROBE.write_text(f"{path}\n")
-    try:
-        yield
-    finally:
-        MODPROBE.write_text(real)
 
 
 @each_cipher
@@ -60,6 +50,35 @@ def test_ciphers_stay_while_an_sa_lives_and_load_at_first_use(net, alg):
         net.b.ip(f"xfrm state delete {sa.id}")
         wait_for(lambda: users() == 0)
         must("rmmod", CIPHERS)
+
+
+def references():
+    """The count of references to each driver."""
+    found = re.findall(
+        r"driver +: (.*)\n(?:.*\n)*?refcnt +: (\d+)", Path("/proc/crypto").read_text()
+    )
+    return {driver: int(count) for driver, count in found}
+
+
+@pytest.mark.parametrize("alg, slow", [(SILVER, "esp-silver-generic"), (CPFB, "esp-cpfb-generic")])
+def test_no_instance_takes_the_place_of_the_best_driver(net, alg, slow):
+    ours = f"ctriv({alg})"
+    with ciphers_alone():
+        for name in f"seqiv({slow})", f"pcrypt({slow})", f"pcrypt({ours})", f"ctriv({slow})":
+            sock = socket.socket(socket.AF_ALG, socket.SOCK_SEQPACKET)
+            # It is as good if the kernel refuses to make the instance.
+            with sock, contextlib.suppress(OSError):
+                sock.bind(("aead", name))
+        before = references()
+        assert f"seqiv({slow})" in before
+        net.a.add(net.sa(alg))
+        after = references()
+        equal([driver for driver in before if after[driver] > before[driver]], [ours])
+
+        # The instances go with the module.
+        net.a.flush()
+        wait_for(lambda: users() == 0)
+        must("rmmod", ESP, CIPHERS)
 
 
 def test_sa_goes_with_its_namespace(net):
@@ -86,7 +105,7 @@ def test_sa_works_and_migrates_after_the_esp_module_is_gone(net):
             equal(receiver.recv(100), b"before")
             error = netlink.migrate(a, sa, ends, "192.0.2.11")
             if error == errno.ENOPROTOOPT:
-                raise Skip("this kernel has no CONFIG_XFRM_MIGRATE")
+                pytest.skip("this kernel has no CONFIG_XFRM_MIGRATE")
             equal(error, 0)
             assert a.states().startswith("src 192.0.2.11 ")
             sender.sendto(b"after", (ends[1], PORT))
@@ -97,8 +116,8 @@ def test_sa_works_and_migrates_after_the_esp_module_is_gone(net):
 
 
 def test_missing_modules_are_named(net):
-    with ciphers_alone(), net.a, modprobe_is("/bin/false"):
-        for module, message in (CIPHERS, "modprobe -a silver_cpfb"), (ESP, "is not loaded"):
+    with ciphers_alone(), net.a, changed(MODPROBE, "/bin/false"):
+        for module, message in (CIPHERS, "modprobe silver_cpfb works"), (ESP, "is not loaded"):
             must("rmmod", module)
             done = attempt(TOOL, "add", *net.sa().words())
             assert done.returncode == 1 and message in done.stderr, done
@@ -113,7 +132,7 @@ def test_add_can_be_killed_and_shows_no_key_while_it_waits_for_modprobe(net):
         )
         slow.chmod(0o755)
         must("rmmod", CIPHERS)
-        with net.a, modprobe_is(slow):
+        with net.a, changed(MODPROBE, slow):
             tool = subprocess.Popen([TOOL, "add", *sa.words()])
             wait_for(waiting.exists)
         try:

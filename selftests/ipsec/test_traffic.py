@@ -7,7 +7,8 @@ import socket
 import struct
 import threading
 
-from lab import CIPHERS, CPFB, SA, SILVER, equal, family_of, pinned, rng, variants
+import pytest
+from lab import CIPHERS, CPFB, SA, SILVER, equal, family_of, pinned, rng
 from wire import checksum
 
 # Every tail of both ciphers' blocks, then around the MTU, a page, and many fragments.
@@ -72,18 +73,21 @@ def exercise(net, alg, mode, ip, options, **sizes):
     equal(counted["failed"], 0)
 
 
-@variants(itertools.product(CIPHERS, ("transport", "tunnel"), ("IPv4", "IPv6")))
+@pytest.mark.parametrize(
+    "alg, mode, ip", list(itertools.product(CIPHERS, ("transport", "tunnel"), ("IPv4", "IPv6")))
+)
 def test_ping_and_tcp(net, alg, mode, ip):
     exercise(net, alg, mode, ip, "replay-window 32")
 
 
-@variants(
+@pytest.mark.parametrize(
+    "alg, mode, ip, key_size, icv_bits",
     [
         (SILVER, "transport", "IPv6", 16, 96),
         (SILVER, "tunnel", "IPv4", 16, 128),
         (CPFB, "transport", "IPv4", 32, 128),
         (CPFB, "tunnel", "IPv6", 32, 64),
-    ]
+    ],
 )
 def test_ping_and_tcp_across_2_to_the_32_with_esn(net, alg, mode, ip, key_size, icv_bits):
     # With ESN, a packet that falls behind the window counts as failed.  None can fall this far.

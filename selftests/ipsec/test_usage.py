@@ -3,7 +3,8 @@
 
 import re
 
-from lab import ROOT, TOOL, attempt, equal, must, variants
+import pytest
+from lab import ROOT, TOOL, attempt, equal, must
 
 KEY = "00112233445566778899aabbccddeeff0123456789abcdef"
 ID = "src 192.0.2.1 dst 192.0.2.2 proto esp spi 1"
@@ -16,7 +17,8 @@ def refused(words, cause, stdin="", status=2):
     assert cause in done.stderr and KEY[:12] not in done.stderr, done.stderr
 
 
-@variants(
+@pytest.mark.parametrize(
+    "words, cause",
     [
         ("", "Usage:"),
         ("update", "the commands are 'add' and 'listen'"),
@@ -57,18 +59,23 @@ def refused(words, cause, stdin="", status=2):
         ("add aead 0xKEY 128", "must be @FILE"),
         ("add aead esp(silver) @/dev/zero 128", "one line of hexadecimal"),
         ("add aead esp(silver) @/dev/null 128", "one line of hexadecimal"),
+        (f"add aead esp(silver) 0x{'00' * 24} 128", "all zeros"),
+        (f"add aead esp(silver) 0x{'00' * 16}0123456789abcdef 128", "all zeros"),
+        (f"add aead esp(cpfb(aes)) 0x{'00' * 32}01234567 128", "all zeros"),
+        (f"add aead esp(cpfb(aes)) 0x{'00' * 31}0100000000 128", "identify the SA"),
         (f"{GOOD} 0xKEY", "it may be a key"),
         (f"{GOOD} reqid 0xKEY", "it may be a key"),
-    ]
+    ],
 )
 def test_refuses(words, cause):
     refused(words, cause)
 
 
 def test_unreadable_key_files():
-    refused("add aead esp(silver) @/no/such/file 128", "'/no/such/file': No such file", status=1)
+    refused("add aead esp(silver) @/no/such/file 128", "/no/such/file: No such file", status=1)
     refused("add aead esp(silver) @/ 128", "Is a directory", status=1)
-    refused("add aead esp(silver) @0xKEY 128", "it may be a key", status=1)
+    for name in "0xKEY", "KEY":
+        refused(f"add aead esp(silver) @{name} 128", "it may be a key", status=1)
 
 
 def test_only_hexadecimal_digits_make_a_key():

@@ -5,23 +5,11 @@ import errno
 import socket
 import struct
 
-from lab import CPFB, PORT, SILVER, each_cipher, equal, rng, variants
-from wire import Tap, documented_vectors, open_packet
+import pytest
+from lab import CPFB, SILVER, each_cipher, equal, rng
+from wire import Tap, documented_vectors, expect_counters, open_packet, record, seal_datagram
 
 UDP_HEADER_SIZE = 8
-
-
-def record(net, sa, messages):
-    """The packets that host a makes of `messages`.  Host b has no SA yet, and drops them."""
-    net.protect(sa, receiver=False)
-    packets = []
-    with Tap(net) as tap, net.a.bound(sa.src) as sender:
-        for message in messages:
-            sender.sendto(message, (sa.dst, PORT))
-            packets.append(tap.capture(sa))
-        tap.settle()
-    net.a.flush()
-    return packets
 
 
 def accepted(net, sa, receiver):
@@ -32,18 +20,14 @@ def accepted(net, sa, receiver):
     return sorted(receiver.recv(100) for _ in range(net.b.counters(sa)["packets"]))
 
 
-def expect_counters(host, sa, **expected):
-    nothing = {"packets": 0, "too_old": 0, "replayed": 0, "failed": 0}
-    equal(host.counters(sa), nothing | expected)
-
-
-@variants(
+@pytest.mark.parametrize(
+    "alg, key_size, icv_bits, esn",
     [
         (SILVER, 16, 128, "without ESN"),
         (SILVER, 16, 72, "with ESN"),
         (CPFB, 16, 96, "without ESN"),
         (CPFB, 32, 128, "with ESN"),
-    ]
+    ],
 )
 def test_captured_packet_decrypts_in_user_space(net, alg, key_size, icv_bits, esn):
     seq_hi = 7 if esn == "with ESN" else None
@@ -54,6 +38,19 @@ def test_captured_packet_decrypts_in_user_space(net, alg, key_size, icv_bits, es
     equal(struct.unpack_from(">II", packet), (sa.spi, 1))
     payload, next_header = open_packet(sa, packet, seq_hi)
     equal((payload[UDP_HEADER_SIZE:], next_header), (message, socket.IPPROTO_UDP))
+
+
+@each_cipher
+def test_peer_may_choose_any_iv(net, alg):
+    sa = net.sa(alg)
+    mask = rng.getrandbits(64)
+    # The first two are what seqiv makes.
+    ivs = [mask ^ 1, mask ^ 2, 0, 2**64 - 1]
+    net.b.add(sa)
+    with Tap(net) as tap, net.b.bound(sa.dst) as receiver:
+        for seq, iv in enumerate(ivs, 1):
+            tap.inject(seal_datagram(sa, seq, iv.to_bytes(8, "big"), b"%d" % seq))
+        equal(accepted(net, sa, receiver), [b"1", b"2", b"3", b"4"])
 
 
 def test_kernel_accepts_the_documented_vectors(net):
@@ -70,7 +67,9 @@ def test_kernel_accepts_the_documented_vectors(net):
         net.b.flush()
 
 
-@variants([(SILVER, "replay-window 32"), (CPFB, "replay-window 32 flag esn")])
+@pytest.mark.parametrize(
+    "alg, options", [(SILVER, "replay-window 32"), (CPFB, "replay-window 32 flag esn")]
+)
 def test_changed_packets_are_dropped_and_counted(net, alg, options):
     sa = net.sa(alg, options)
     first, second = record(net, sa, [b"the first message", b"the second"])
@@ -108,8 +107,9 @@ def test_high_half_of_esn_is_authenticated(net, alg):
 
 
 # ESN takes a packet from before the window for one from 2^32 later, whose ICV is wrong.
-@variants(
-    [(SILVER, 32, "", "too_old"), (CPFB, 64, "", "too_old"), (SILVER, 64, "flag esn", "failed")]
+@pytest.mark.parametrize(
+    "alg, window, flag, counter",
+    [(SILVER, 32, "", "too_old"), (CPFB, 64, "", "too_old"), (SILVER, 64, "flag esn", "failed")],
 )
 def test_replays_are_dropped_and_counted_with_window(net, alg, window, flag, counter):
     sa = net.sa(alg, f"replay-window {window} {flag}")
@@ -122,6 +122,21 @@ def test_replays_are_dropped_and_counted_with_window(net, alg, window, flag, cou
     expect_counters(net.b, sa, packets=3, replayed=2, **{counter: 1})
 
 
+# xfrm would accept the first packet twice with a window of 100, or of 20 with ESN.
+@pytest.mark.parametrize(
+    "options, window", [("", 128), ("replay-window 100", 128), ("replay-window 20 flag esn", 32)]
+)
+def test_window_is_safe_by_default(net, options, window):
+    sa = net.sa(options=options)
+    (packet,) = record(net, sa, [b"once"])
+    net.b.add(sa)
+    with Tap(net) as tap:
+        tap.inject(packet)
+        tap.inject(packet)
+    expect_counters(net.b, sa, packets=1, replayed=1)
+    assert f"replay_window {window}," in net.b.states()
+
+
 def test_sender_stops_before_the_sequence_number_wraps(net):
     sa = net.sa(options="replay-oseq 0xfffffffe")
     net.protect(sa)
@@ -132,15 +147,3 @@ def test_sender_stops_before_the_sequence_number_wraps(net):
         equal(error.errno, errno.EOVERFLOW)
     else:
         raise AssertionError("sent a packet past 2^32 - 1")
-
-
-def test_iv_is_the_sequence_number_under_a_mask_drawn_at_each_add(net):
-    sa = net.sa(options="replay-window 32 flag esn replay-oseq 0xfffffffd")
-    masks = []
-    for _ in range(2):
-        packets = record(net, sa, [b""] * 4)
-        net.b.flush()
-        ivs = [int.from_bytes(packet[8:16], "big") for packet in packets]
-        (mask,) = {iv ^ seq for seq, iv in enumerate(ivs, 0xFFFFFFFE)}
-        masks.append(mask)
-    assert masks[0] != masks[1]

@@ -7,17 +7,23 @@ import struct
 import subprocess
 import threading
 
+import pytest
 from lab import CPFB, PATIENCE, SA, TOOL, each_cipher, equal, must, wait_for
 from netlink import NETLINK_XFRM
 
 GCM = "rfc4106(gcm(aes))"
 PF_KEY, PF_KEY_V2, SADB_DUMP = 15, 2, 10
 
+# What silver-cpfb-esp adds by itself.  For ip too, a later word overrides these.
+DEFAULTS = f"replay-window 128 limit byte-hard {2**50} limit packet-hard {2**44}"
+
 OPTIONS = [
     "",
+    "replay-window 0 limit byte-hard 0xffffffffffffffff limit packet-hard 0xffffffffffffffff",
+    "replay-window 20",
     "mode beet reqid 7 seq 9 replay-window 32 replay-seq 5 replay-oseq 6 mark 3",
     "replay-window 4096 replay-seq 5 replay-oseq 6 mark 0x10 mask 0xf0 output-mark 1 if_id 42",
-    "replay-window 33 flag esn replay-seq 1 replay-seq-hi 2 replay-oseq 3 replay-oseq-hi 4",
+    "replay-window 64 flag esn replay-seq 1 replay-seq-hi 2 replay-oseq 3 replay-oseq-hi 4",
     "mode tunnel flag noecn decap-dscp nopmtudisc wildrecv icmp af-unspec align4 tfcpad 1400 "
     "extra-flag dont-encap-dscp output-mark 0x100 mask 0xff00",
     "limit time-soft 1001 limit time-hard 1002 limit time-use-soft 1003 limit time-use-hard 1004 "
@@ -30,7 +36,7 @@ OPTIONS = [
 
 
 def gcm_words(sa):
-    return " ".join(sa.words()).replace(sa.alg, GCM)
+    return " ".join([DEFAULTS, *sa.words()]).replace(sa.alg, GCM)
 
 
 def test_each_word_means_what_it_does_to_ip(net):
@@ -57,6 +63,15 @@ def test_listed_in_one_namespace_and_deleted(net, alg):
     equal(net.b.states(), "")
     assert f"{sa.spi:#010x}" not in must("ip", "xfrm", "state")
     equal(net.a.ip(f"xfrm state delete {sa.id}", "xfrm state list"), "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_key_file_from_a_windows_editor_gives_the_same_key(net, tmp_path, encoding):
+    sa = net.sa()
+    (tmp_path / "key").write_bytes(f"{sa.keymat.hex().upper()}\r\n".encode(encoding))
+    with net.a:
+        must(TOOL, "add", *sa.words(f"@{tmp_path}/key"))
+    assert f" 0x{sa.keymat.hex()} " in net.a.states()
 
 
 def test_update_changes_the_limits_and_keeps_the_cipher(net):
