@@ -50,6 +50,11 @@ def test_the_answer_comes_first_and_the_machine_last(report):
     assert [part for part in parts if part.startswith("## ")][-1] == "## Set-up"
 
 
+def test_good_rivals_do_not_crowd_out_a_poor_ratio_of_ours(report):
+    rivals = [result(f"rival{i}-x", 0.5) for i in range(6)]
+    assert "7.00 for cpfb-x." in report(run(*rivals, result("gcm-x"), result("cpfb-x", 7))).out
+
+
 def test_a_lead_that_keeps_changing_is_counted(report):
     content = run(*curve("a-x", 1, 2, 1, 2, 1), *curve("b-x", 2, 1, 2, 1, 2))
     assert "a-x is fastest at 3 of the 5 sizes and b-x at 2 of the 5 sizes." in report(content).out
@@ -137,6 +142,7 @@ def test_a_plug_in_can_be_the_fastest_gcm(report):
     report(content, "-o", "a.csv")
     row = next(csv.DictReader(Path("a.csv").read_text().splitlines()))
     assert (row["gcm_ratio"], row["gcm_driver"]) == ("0.5", "gcm-boring")
+    assert "evp-gcm" not in report(content, "--best").out
 
 
 def test_a_cipher_keeps_its_colour():

@@ -10,7 +10,7 @@ from .model import chunks, split
 from .tables import MAX_SIZE_COLUMNS
 
 MAX_STRETCHES = 3
-MAX_RATIOS = 4
+MAX_OURS, MAX_OTHERS = 4, 2  # ratios in a sentence
 
 
 def listed(phrases: list[str]) -> str:
@@ -52,7 +52,11 @@ def against_gcm(group: Group, direction: str) -> str:
         for size in group.chosen_sizes([]):
             place = f"At {size_text(size)}"
             found = [(c, gcm.ratios(group, c, direction).get(size)) for c in challengers]
-    lowest = sorted((r.value, c.label, gcm.name(group, r.gcm)) for c, r in found if r)[:MAX_RATIOS]
+    ranked = sorted(((r, c) for c, r in found if r), key=lambda entry: entry[0].value)
+    # Ours are counted apart, so that a poor ratio of ours is not crowded out by good rivals.
+    ours = split(ranked, lambda entry: gcm.is_ours(entry[1].series))
+    shown = ours.get(True, [])[:MAX_OURS] + ours.get(False, [])[:MAX_OTHERS]
+    lowest = sorted((r.value, c.label, gcm.name(group, r.gcm)) for r, c in shown)
     return " ".join(
         f"{place}, the time against {rival}, the fastest GCM, is "
         f"{listed([f'{value:.2f} for {label}' for value, label, _ in entries])}."

@@ -16,6 +16,10 @@ class Ratio(NamedTuple):
     gcm: Series
 
 
+def is_ours(series: Series) -> bool:
+    return "silver" in series.alg or "cpfb" in series.alg
+
+
 def is_for_esp(series: Series) -> bool:
     return "esp(" in series.alg or "rfc4106(" in series.alg
 
@@ -54,8 +58,7 @@ def rivals(result: Result) -> dict[Series, dict[int, Result]]:
     found = gcm_curves(result.file).get(conditions(series), {})
     equals = {s: c for s, c in found.items() if cipher_key_size(s) == cipher_key_size(series)}
     # A rival such as ChaCha20 has no key of the size that GCM was timed with.
-    ours = "silver" in series.alg or "cpfb" in series.alg
-    return equals if equals or ours else found
+    return equals if equals or is_ours(series) else found
 
 
 def to_fastest(cost: float | None, costs: dict[Series, float | None]) -> Ratio | None:

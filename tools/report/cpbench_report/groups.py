@@ -158,7 +158,15 @@ class Group:
             scores = [geometric_mean(cost[k] for k in shared or cost) for cost in costs]
             return rivals[scores.index(min(scores))]
 
-        teams = split(self.candidates, lambda c: (c.file, parameters(c.series)._replace(driver="")))
+        def team(c: Candidate) -> tuple[object, ...]:
+            """The libraries and plug-ins compete with each other, but not with a bare call."""
+            return (
+                c.file,
+                c.series.via == "native",
+                parameters(c.series)._replace(driver="", via=""),
+            )
+
+        teams = split(self.candidates, team)
         return replace(self, candidates=[winner(rivals) for rivals in teams.values()])
 
     def best(self) -> "Group":
