@@ -46,7 +46,7 @@ def mpirun(*parts, status=0, more=""):
 
 def mpich(*parts, check=True):
     command = f"mpirun.mpich -launcher fork -localhost 127.0.0.1 {' : '.join(parts)}".split()
-    environment = ENVIRONMENT | {"UCX_TLS": "self,sm"}
+    environment = ENVIRONMENT | {"UCX_TLS": "self,tcp", "UCX_NET_DEVICES": "lo"}
     return subprocess.run(
         command, stdout=subprocess.PIPE, env=environment, timeout=PATIENCE, check=check
     )

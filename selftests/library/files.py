@@ -13,7 +13,7 @@ STORED = ROOT / "selftests/file/stored"
 KEY = bytes.fromhex((STORED / "key").read_text())
 CIPHERS = "silver", "cpfb128", "cpfb256"
 HEADER, CHUNK, TAG = 80, 1 << 16, 16
-SIZES = 0, 1, CHUNK - 1, CHUNK, CHUNK + 1, 3 * CHUNK, 3 * CHUNK + 77
+SIZES = 0, 1, CHUNK - 1, CHUNK, CHUNK + 1, 3 * CHUNK, 3 * CHUNK + 77, 16 * CHUNK, 33 * CHUNK + 5
 
 
 def data(size):
@@ -25,9 +25,9 @@ def tool(*words, feed):
     return subprocess.run(command, input=feed, stdout=subprocess.PIPE, check=True).stdout
 
 
-def seal(plain):
+def seal(plain, cipher="silver"):
     target = io.BytesIO()
-    with silver_cpfb.open(target, "wb", key=KEY) as file:
+    with silver_cpfb.open(target, "wb", key=KEY, cipher=cipher) as file:
         file.write(plain)
     return target.getvalue()
 

@@ -88,10 +88,11 @@ def test_another_chunk_size():
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_seeking_matches_a_plain_file(size, tmp_path):
+@pytest.mark.parametrize("cipher", CIPHERS[:2])
+def test_seeking_matches_a_plain_file(cipher, size, tmp_path):
     rng = random.Random(size)
     (tmp_path / "plain").write_bytes(data(size))
-    source = io.BytesIO(b"a preamble" + seal(data(size)))
+    source = io.BytesIO(b"a preamble" + seal(data(size), cipher))
     source.seek(10)
     with open(tmp_path / "plain", "rb") as model, silver_cpfb.open(source, key=KEY) as file:
         for _ in range(100):
@@ -106,8 +107,9 @@ def test_seeking_matches_a_plain_file(size, tmp_path):
     assert not source.closed
 
 
-def test_only_verified_bytes_are_handed_over():
-    sealed = seal(PLAIN)
+@pytest.mark.parametrize("cipher", CIPHERS[:2])
+def test_only_verified_bytes_are_handed_over(cipher):
+    sealed = seal(PLAIN, cipher)
     chunks = [sealed[at : at + STRIDE] for at in range(HEADER, len(sealed), STRIDE)]
     for damaged, good_chunks, phrase in (
         (flip(sealed, HEADER + STRIDE + 5), 1, "chunk 1,"),
@@ -127,7 +129,7 @@ def test_only_verified_bytes_are_handed_over():
             with raises(InvalidTag):
                 file.read()
     with raises(InvalidTag, match=f"extended: only its first {HEADER + STRIDE} bytes"):
-        reader(seal(data(CHUNK)) + b"x").read()
+        reader(seal(data(CHUNK), cipher) + b"x").read()
 
 
 def test_seeking_passes_damage_but_never_hides_a_cut():

@@ -73,7 +73,7 @@ with tempfile.TemporaryDirectory() as scratch:
                 "silver_cpfb._native",
                 sources=[
                     f"native/{name}.c"
-                    for name in ("batch", "buffer", "cipher", "message", "module")
+                    for name in ("batch", "buffer", "chunks", "cipher", "message", "module")
                 ],
                 define_macros=[("_GNU_SOURCE", "1")],
                 extra_compile_args=["-fvisibility=hidden", "-ffunction-sections"],
