@@ -24,17 +24,18 @@ subdir-ccflags-y += -I$(src)/include -I$(src)/glue/compat -include $(src)/glue/c
 
 include $(src)/drivers/sources.mk
 
-sc-glue = $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/glue/$(1)/*.c)))
-
 obj-m += silver_cpfb.o
-silver_cpfb-y := $(call sc-glue,cipher)
+silver_cpfb-y := $(addprefix glue/cipher/,aead.o batch.o buffer.o burst.o geniv.o mb.o)
+silver_cpfb-y += $(addprefix glue/cipher/,module.o pool.o request.o section.o selftest.o)
+silver_cpfb-y += $(addprefix glue/cipher/,walk.o)
 silver_cpfb-y += $(addsuffix .o,$(basename $(call sc-sources,$(sc-arch))))
 
 obj-m += silver_cpfb_speed.o
-silver_cpfb_speed-y := $(call sc-glue,speed)
+silver_cpfb_speed-y := $(addprefix glue/speed/,arena.o burst.o check.o job.o layers.o layout.o)
+silver_cpfb_speed-y += $(addprefix glue/speed/,module.o proc.o run.o)
 
 # ESP needs XFRM_ALGO, which a kernel can lack even if it has XFRM.
 ifdef CONFIG_XFRM_ALGO
 obj-m += silver_cpfb_esp.o
-silver_cpfb_esp-y := $(call sc-glue,esp)
+silver_cpfb_esp-y := $(addprefix glue/esp/,netlink.o state.o verify.o)
 endif
