@@ -10,8 +10,11 @@ _Static_assert(CPFB_COMB_LANES * CPFB_COMB_PIECES * CPFB_PIECE_SIZE <= SC_SECTIO
 
 void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g)
 {
-	u32 live = comb->lanes, done = 0;
+	u32 live = comb->lanes, done = 0, lane;
 
+	/* The assembly takes a lane of no pieces as having nothing to copy. */
+	for (lane = live; lane < CPFB_COMB_LANES; lane++)
+		comb->pieces[lane] = 0;
 	while (live) {
 		u32 last = live - 1, pieces = comb->pieces[last] - done;
 

@@ -33,10 +33,15 @@
 	.set		OFFSET, %r10	/* of the current chunk in each message */
 	.set		PIECE, %r11	/* lane 0's row, at the current piece */
 	.set		HALF, %rbx	/* the half of LANE's row that is to be copied */
+	.set		STOP, %r12d	/* the value of DONE at which this chunk or this call ends */
+	.set		WHOLE, %r13d	/* a lane of this many pieces has two whole chunks to copy */
 	.set		MESSAGE, %rdx	/* the place in the message that is to be copied */
 	.set		SIZE, %rcx	/* bytes to copy */
 
-/* V0..V7 hold the keystream, and the state of AES while they make the next. */
+/*
+ * V0..V7 hold the keystream, and the state of AES while they make the next.  KEYri
+ * has the keys of Vi for round r.
+ */
 .macro	_name_registers
 	_name		TMP, 8
 	_name		NUMBER, 9	/* the piece's number, big-endian, in each block's last word */
@@ -64,63 +69,70 @@
 	.set		HELD_KEYS, 0
 	_name_list	SUM, 10, 11, 12, 13, 14, 15
   .endif
+	.set		QUARTER, VECTORS / 4
+.endm
+
+/* Copies a whole chunk from \from_at(\from) to \to_at(\to).  Spoils TMP. */
+.macro	_copy_whole	from_at, from, to_at, to
+  .if USE_AVX && FULL_VL == 16
+	_width		32
+  .endif
+	.set		.Lat, 0
+  .rept CHUNK_SIZE / VL
+	_v		movups, \from_at+.Lat(\from), TMP
+	_v		movups, TMP, \to_at+.Lat(\to)
+	.set		.Lat, .Lat + VL
+  .endr
+	_width		FULL_VL
+.endm
+
+/* Copies SIZE bytes, a multiple of 12, from \from to \to_at(\to).  Spoils SIZE and TMP. */
+.macro	_copy_part	from, to_at, to
+  .if USE_AVX
+	_width		32
+  .endif
+	sub		$VL, SIZE
+	jb		.Lwords\@
+	/* From the end.  The first vector may overlap the second. */
+.Lvector\@:
+	_v		movups, (\from,SIZE), TMP
+	_v		movups, TMP, \to_at(\to,SIZE)
+	sub		$VL, SIZE
+	ja		.Lvector\@
+	_v		movups, (\from), TMP
+	_v		movups, TMP, \to_at(\to)
+	jmp		.Lcopied\@
+.Lwords\@:
+	add		$VL, SIZE
+.Lword\@:
+	_v		movd, -4(\from,SIZE), TMP_X
+	_v		movd, TMP_X, \to_at-4(\to,SIZE)
+	sub		$4, SIZE
+	jnz		.Lword\@
+.Lcopied\@:
+	_width		FULL_VL
 .endm
 
 /*
- * Copies one chunk of lane LANE, or as much of it as the message has, between the
- * message and HALF.  It is \chunk chunks after the current one, and \in gives the
- * direction.  Spoils MESSAGE, SIZE, TMP and %rax.
+ * Copies one chunk of lane LANE, or as much of it as the message has, from \from to
+ * \to_at(\to).  Those are MESSAGE and HALF, in the order that gives the direction.
+ * The chunk is \chunk chunks after the current one, and the comb's \table has the
+ * messages' addresses.  Spoils MESSAGE, SIZE, TMP and %rax.
  */
-.macro	_copy_chunk	in, chunk
+.macro	_copy_chunk	chunk, table, from, to_at, to
 	lea		\chunk*CHUNK_SIZE(OFFSET), MESSAGE
 	mov		COMB_PIECES(COMB,LANE,4), %eax
 	imul		$12, %rax, SIZE
 	sub		MESSAGE, SIZE
 	jbe		.Lcopied\@			/* also if the offset is negative */
-  .if \in
-	add		COMB_SRC(COMB,LANE,8), MESSAGE
-	.set		FROM, MESSAGE
-	.set		TO, HALF
-  .else
-	add		COMB_DST(COMB,LANE,8), MESSAGE
-	.set		FROM, HALF
-	.set		TO, MESSAGE
-  .endif
-  .if USE_AVX
-	_width		32
-  .endif
+	add		\table(COMB,LANE,8), MESSAGE
 	cmp		$CHUNK_SIZE, SIZE
-	jae		.Lwhole\@
-
-	/* A part of a chunk is copied from its end.  The first vector may overlap the second. */
-	sub		$VL, SIZE
-	jb		.Lwords\@
-.Lvector\@:
-	_v		movups, (FROM,SIZE), TMP
-	_v		movups, TMP, \in*INPUT(TO,SIZE)
-	sub		$VL, SIZE
-	ja		.Lvector\@
-	_v		movups, (FROM), TMP
-	_v		movups, TMP, \in*INPUT(TO)
+	jb		.Lpart\@
+	_copy_whole	0, \from, \to_at, \to
 	jmp		.Lcopied\@
-.Lwords\@:
-	add		$VL, SIZE
-.Lword\@:
-	_v		movd, -4(FROM,SIZE), TMP_X
-	_v		movd, TMP_X, \in*INPUT-4(TO,SIZE)
-	sub		$4, SIZE
-	jnz		.Lword\@
-	jmp		.Lcopied\@
-
-.Lwhole\@:
-	.set		.Lat, 0
-  .rept CHUNK_SIZE / VL
-	_v		movups, .Lat(FROM), TMP
-	_v		movups, TMP, \in*INPUT+.Lat(TO)
-	.set		.Lat, .Lat + VL
-  .endr
+.Lpart\@:
+	_copy_part	\from, \to_at, \to
 .Lcopied\@:
-	_width		FULL_VL
 .endm
 
 /* Points \half at the half of lane 0's row that has the current chunk, or the \other one. */
@@ -135,86 +147,83 @@
 .endm
 
 /* Does _copy_chunk for every lane from LANE on, which must have a message. */
-.macro	_copy_chunks	in, chunk
+.macro	_copy_chunks	args:vararg
 .Llane\@:
-	_copy_chunk	\in, \chunk
+	_copy_chunk	\args
 	add		$COMB_ROW_SIZE, HALF
 	inc		LANE_32
 	cmp		COMB_LANES(COMB), LANE_32
 	jb		.Llane\@
 .endm
 
+/* \dst = \src op the keys of vector \i for round \r. */
+.macro	_with_lane_keys	op, r, i, src, dst
+  .if \r < HELD_KEYS
+	_op		\op, KEY\r\i, \src, \dst
+  .else
+	_op		\op, COMB_RK1+\r*COMB_RK_STRIDE+\i*VL(COMB), \src, \dst
+  .endif
+.endm
+
 /* Round \r on the first \n vectors. */
 .macro	_lanes_round	n, r, op=aesenc
 .irp i, 0,1,2,3,4,5,6,7
-  .if \i < \n && \r < HELD_KEYS
-	_op		\op, KEY\r\i, V\i, V\i
-  .elseif \i < \n
-	_op		\op, COMB_RK1+\r*COMB_RK_STRIDE+\i*VL(COMB), V\i, V\i
+  .if \i < \n
+	_with_lane_keys	\op, \r, \i, V\i, V\i
   .endif
 .endr
 .endm
 
-/*
- * Decrypts the piece at PIECE in each lane of V\i, and starts the AES that makes
- * the next keystream: V\i ends up after round 1.  Spoils TMP and NEXT.
- */
-.macro	_decrypt_piece	i
+/* Loads the ciphertext of the lanes of V\i into TMP. */
+.macro	_gather_pieces	i
+	.set		.Lrow, \i * BLOCKS * COMB_ROW_SIZE + INPUT
+	_v		movdqu, .Lrow(PIECE), TMP_X
+  .if VL >= 32
+	vinserti128	$1, .Lrow+COMB_ROW_SIZE(PIECE), TMP_Y, TMP_Y
+  .endif
+  .if VL == 64
+	vinserti32x4	$2, .Lrow+2*COMB_ROW_SIZE(PIECE), TMP, TMP
+	vinserti32x4	$3, .Lrow+3*COMB_ROW_SIZE(PIECE), TMP, TMP
+  .endif
+.endm
+
+/* Stores the plaintext of the lanes of V\i.  \x, \y and \z are its register at each width. */
+.macro	_scatter_pieces	i, x, y, z
 	.set		.Lrow, \i * BLOCKS * COMB_ROW_SIZE
-	_movu		.Lrow+INPUT(PIECE), TMP_X
+	_v		movdqu, \x, .Lrow(PIECE)
   .if VL >= 32
-	vinserti128	$1, .Lrow+COMB_ROW_SIZE+INPUT(PIECE), TMP_Y, TMP_Y
+	vextracti128	$1, \y, .Lrow+COMB_ROW_SIZE(PIECE)
   .endif
   .if VL == 64
-	vinserti32x4	$2, .Lrow+2*COMB_ROW_SIZE+INPUT(PIECE), TMP, TMP
-	vinserti32x4	$3, .Lrow+3*COMB_ROW_SIZE+INPUT(PIECE), TMP, TMP
-  .endif
-
-  .if USE_EVEX
-	/* Only the ternary XOR lies between one AES and the next. */
-	vpxord		KEY0\i, NUMBER, NEXT
-	vpternlogd	$0x96, TMP, V\i, NEXT{%k1}
-	vpxord		V\i, TMP, TMP
-    .if HELD_KEYS > 1
-	vaesenc		KEY1\i, NEXT, V\i
-    .else
-	vaesenc		COMB_RK1+COMB_RK_STRIDE+\i*VL(COMB), NEXT, V\i
-    .endif
-	.set		PLAIN, TMP
-	.set		PLAIN_X, TMP_X
-	.set		PLAIN_Y, TMP_Y
-  .else
-	_op		pxor, TMP, V\i, V\i
-	.set		PLAIN, V\i
-	.set		PLAIN_X, X\i
-	.set		PLAIN_Y, Y\i
-  .endif
-
-	_v		movdqu, PLAIN_X, .Lrow(PIECE)
-  .if VL >= 32
-	vextracti128	$1, PLAIN_Y, .Lrow+COMB_ROW_SIZE(PIECE)
-  .endif
-  .if VL == 64
-	vextracti32x4	$2, PLAIN, .Lrow+2*COMB_ROW_SIZE(PIECE)
-	vextracti32x4	$3, PLAIN, .Lrow+3*COMB_ROW_SIZE(PIECE)
-  .endif
-
-  .if !USE_EVEX
-	_blend_top	NUMBER, V\i
-	_op		pxor, COMB_RK1+\i*VL(COMB), V\i, V\i
-	_op		aesenc, COMB_RK1+COMB_RK_STRIDE+\i*VL(COMB), V\i, V\i
+	vextracti32x4	$2, \z, .Lrow+2*COMB_ROW_SIZE(PIECE)
+	vextracti32x4	$3, \z, .Lrow+3*COMB_ROW_SIZE(PIECE)
   .endif
 .endm
 
 /*
- * Does one piece in the first \n vectors and jumps to \done, if they cover the live
- * lanes.  Otherwise it falls through.
+ * Decrypts the piece at PIECE in each lane of V\i, and takes the AES that makes
+ * the next keystream through round 1.  Spoils TMP and NEXT.
  */
-.macro	_piece_in_lanes	n, done
-  .if \n < VECTORS
-	cmpl		$\n*BLOCKS, COMB_LIVE(COMB)
-	ja		.Lmore\@
+.macro	_decrypt_piece	i
+	_gather_pieces	\i
+  .if USE_EVEX
+	/* Only the ternary XOR lies between one AES and the next. */
+	_with_lane_keys	pxor, 0, \i, NUMBER, NEXT
+	vpternlogd	$0x96, TMP, V\i, NEXT{%k1}
+	vpxord		V\i, TMP, TMP
+	_with_lane_keys	aesenc, 1, \i, NEXT, V\i
+	_scatter_pieces	\i, TMP_X, TMP_Y, TMP_Z
+  .else
+	_op		pxor, TMP, V\i, V\i
+	_scatter_pieces	\i, X\i, Y\i
+	_blend_top	NUMBER, V\i
+	_with_lane_keys	pxor, 0, \i, V\i, V\i
+	_with_lane_keys	aesenc, 1, \i, V\i, V\i
   .endif
+.endm
+
+/* Does one piece in the first \n vectors. */
+.macro	_piece_in_lanes	n
 .irp i, 0,1,2,3,4,5,6,7
   .if \i < \n
 	_decrypt_piece	\i
@@ -241,10 +250,30 @@
 	_mov		TMP, COMB_SUM+\i*VL(COMB)
   .endif
 .endr
-  .if \n < VECTORS
-	jmp		\done
-  .endif
-.Lmore\@:
+.endm
+
+/* Sets LANE, OFFSET, PIECE, HALF, STOP and WHOLE from DONE and END.  Spoils %rax. */
+.macro	_enter_chunk
+	mov		DONE, LANE_32
+	and		$CHUNK_PIECES-1, LANE_32
+	_find_half	PIECE, other=0
+	imul		$12, LANE, %rax
+	add		%rax, PIECE
+	_find_half	HALF, other=1
+	imul		$COMB_ROW_SIZE, LANE, %rax
+	add		%rax, HALF
+
+	mov		DONE, %eax
+	sub		LANE_32, %eax			/* the pieces before this chunk */
+	imul		$12, %rax, OFFSET
+	lea		CHUNK_PIECES(%rax), STOP
+	cmp		END, STOP
+	cmova		END, STOP
+	/* The first chunk has none before it, so no length will do. */
+	add		$2*CHUNK_PIECES, %eax
+	mov		$-1, WHOLE
+	test		OFFSET, OFFSET
+	cmovnz		%eax, WHOLE
 .endm
 
 /* Loads the keystream, and what else stays in registers from one piece to the next. */
@@ -284,7 +313,9 @@
  * and the general registers that the ABI gives a callee.
  */
 .macro	_decrypt_lanes
-	push		HALF
+	push		%rbx
+	push		%r12
+	push		%r13
 	_width		FULL_VL
   .if USE_EVEX
 	mov		$0x7777, %eax
@@ -293,77 +324,87 @@
   .endif
 	mov		COMB_DONE(COMB), DONE
 	add		DONE, END
-	mov		DONE, %eax
-	and		$-CHUNK_PIECES, %eax
-	imul		$12, %rax, OFFSET
-
-	test		DONE, DONE
-	jnz		.Lfilled\@
-	xor		LANE_32, LANE_32
-	mov		COMB, HALF
-	_copy_chunks	in=1, chunk=0
-.Lfilled\@:
 	_load_lanes
+	test		DONE, DONE
+	jnz		.Lchunk\@
+	xor		LANE, LANE
+	xor		OFFSET, OFFSET
+	mov		COMB, HALF
+	_copy_chunks	0, COMB_SRC, MESSAGE, INPUT, HALF
 
 .Lchunk\@:
-	mov		DONE, LANE_32
-	and		$CHUNK_PIECES-1, LANE_32
-	_find_half	PIECE, other=0
-	imul		$12, LANE, %rax
-	add		%rax, PIECE
-	_find_half	HALF, other=1
-	imul		$COMB_ROW_SIZE, LANE, %rax
-	add		%rax, HALF
-
+	_enter_chunk
 	.balign		16
 .Lpiece\@:
-	lea		1(%r8), %eax
+	cmp		WHOLE, COMB_PIECES(COMB,LANE,4)
+	jb		.Lcopy_parts\@
+	mov		COMB_DST(COMB,LANE,8), MESSAGE
+	add		OFFSET, MESSAGE
+	_copy_whole	0, HALF, -CHUNK_SIZE, MESSAGE
+	mov		COMB_SRC(COMB,LANE,8), MESSAGE
+	add		OFFSET, MESSAGE
+	_copy_whole	CHUNK_SIZE, MESSAGE, INPUT, HALF
+.Lcopied\@:
+	inc		DONE
+	mov		DONE, %eax
 	bswap		%eax
 	mov		%eax, COMB_NUMBER(COMB)
-	cmp		COMB_LANES(COMB), LANE_32
-	jae		.Lno_copy\@
-	_copy_chunk	in=0, chunk=-1
-	_copy_chunk	in=1, chunk=1
-.Lno_copy\@:
   .if USE_EVEX
 	vpbroadcastd	COMB_NUMBER(COMB), NUMBER{%k2}{z}
   .else
 	_broadcast32	COMB_NUMBER(COMB), NUMBER
   .endif
-.irp quarters, 1,2,3,4
-	_piece_in_lanes	(\quarters*VECTORS/4), .Lnext\@
-.endr
+	cmpl		$3*QUARTER*BLOCKS, COMB_LIVE(COMB)
+	jbe		.Lfewer_lanes\@
+	_piece_in_lanes	VECTORS
 .Lnext\@:
 	add		$12, PIECE
 	add		$COMB_ROW_SIZE, HALF
 	inc		LANE_32
-	inc		DONE
-	cmp		END, DONE
-	je		.Lend\@
-	cmp		$CHUNK_PIECES, LANE_32
+	cmp		STOP, DONE
 	jb		.Lpiece\@
-	add		$CHUNK_SIZE, OFFSET
-	jmp		.Lchunk\@
+	cmp		END, DONE
+	jb		.Lchunk\@
 
-.Lend\@:
 	_save_lanes
 	cmp		COMB_PIECES(COMB), DONE
 	jne		.Lreturn\@
-	/* All lanes have ended.  Some have not had their turn in this chunk. */
+	/* All lanes have ended.  Some may not have had their turn in this chunk. */
 	cmp		COMB_LANES(COMB), LANE_32
 	jae		.Llast_chunk\@
-	_copy_chunks	in=0, chunk=-1
+	_copy_chunks	-1, COMB_DST, HALF, 0, MESSAGE
 .Llast_chunk\@:
 	dec		DONE
-	xor		LANE_32, LANE_32
+	xor		LANE, LANE
 	_find_half	HALF, other=0
-	_copy_chunks	in=0, chunk=0
+	_copy_chunks	0, COMB_DST, HALF, 0, MESSAGE
 .Lreturn\@:
-	pop		HALF
+	pop		%r13
+	pop		%r12
+	pop		%rbx
   .if USE_AVX
 	vzeroupper
   .endif
 	RET
+
+.Lcopy_parts\@:
+	_copy_chunk	-1, COMB_DST, HALF, 0, MESSAGE
+	_copy_chunk	1, COMB_SRC, MESSAGE, INPUT, HALF
+	jmp		.Lcopied\@
+
+.Lfewer_lanes\@:
+	cmpl		$QUARTER*BLOCKS, COMB_LIVE(COMB)
+	ja		.Lover_a_quarter\@
+	_piece_in_lanes	QUARTER
+	jmp		.Lnext\@
+.Lover_a_quarter\@:
+	cmpl		$2*QUARTER*BLOCKS, COMB_LIVE(COMB)
+	ja		.Lover_half\@
+	_piece_in_lanes	(2*QUARTER)
+	jmp		.Lnext\@
+.Lover_half\@:
+	_piece_in_lanes	(3*QUARTER)
+	jmp		.Lnext\@
 .endm
 
 	_target		vl=16, avx=0, evex=0
