@@ -2,8 +2,12 @@
 /* Decrypting a group of AES-CPFB messages: which share a comb, and how each comb starts. */
 #include "comb.h"
 
-/* Fewer messages than this start sooner one by one. */
-#define MIN_TOGETHER		4
+/*
+ * Starting together has a fixed cost, which takes this many messages to pay for.  If
+ * they are long enough to need the comb anyway, fewer will do.
+ */
+#define MIN_TOGETHER		8
+#define MIN_TOGETHER_LONG	4
 /* Longer AD is faster through absorb, which fills its vectors from one message. */
 #define MAX_TOGETHER_AD		(6 * CPFB_PIECE_SIZE)
 /* A message that outlasts the others by more bytes is better finished by the serial code. */
@@ -39,10 +43,14 @@ static void sort_jobs(struct work *w, const struct sc_group *g)
 static bool start_together(const struct work *w, const struct sc_group *g, unsigned int first,
 			   unsigned int n)
 {
+	const u32 *lengths = w->lengths + first;
 	unsigned int i;
 
-	if (!cpfb_ops(g->ops)->derive_lanes || n < MIN_TOGETHER ||
-	    w->lengths[first] - w->lengths[first + 1] > MAX_TOGETHER_LEAD)
+	if (n < MIN_TOGETHER_LONG || !cpfb_ops(g->ops)->derive_lanes)
+		return false;
+	if (n < MIN_TOGETHER && lengths[1] < CPFB_MIN_LANE_SIZE)
+		return false;
+	if (lengths[0] - lengths[1] > MAX_TOGETHER_LEAD)
 		return false;
 	for (i = first; i < first + n; i++)
 		if (g->jobs[w->order[i]]->msg.ad_len > MAX_TOGETHER_AD)

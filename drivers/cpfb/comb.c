@@ -5,9 +5,6 @@
 _Static_assert(CPFB_COMB_LANES * CPFB_COMB_PIECES * CPFB_PIECE_SIZE <= SC_SECTION_SIZE,
 	       "a call of decrypt_lanes must fit in a section");
 
-/* Where lanes are filled one by one, a shorter message is done before it would be in one. */
-#define MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)
-
 void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g)
 {
 	u32 live = comb->lanes, done = 0, lane;
@@ -66,7 +63,7 @@ void cpfb_comb_in_steps(struct cpfb_comb *comb, struct sc_state *states,
 	for (i = 0; i < n; i++)
 		sc_group_absorb(g, order[i], &states[i]);
 
-	while (lanes < n && g->jobs[order[lanes]]->msg.len >= MIN_LANE_SIZE)
+	while (lanes < n && g->jobs[order[lanes]]->msg.len >= CPFB_MIN_LANE_SIZE)
 		lanes++;
 	comb->lanes = lanes > 1 ? lanes : 0;
 	if (comb->lanes) {

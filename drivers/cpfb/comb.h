@@ -18,6 +18,9 @@
 #define CPFB_COMB_PIECES	24
 #define CPFB_COMB_ROW_SIZE	448
 
+/* Where lanes are filled one by one, a shorter message is done before it would be in one. */
+#define CPFB_MIN_LANE_SIZE	(8 * CPFB_PIECE_SIZE)
+
 /* One block for each lane, so that one vector load takes those of several lanes. */
 struct cpfb_blocks {
 	u8 lane[CPFB_COMB_LANES][SC_BLOCK_SIZE];

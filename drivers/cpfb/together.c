@@ -9,6 +9,9 @@
 #include "comb.h"
 #include "piece.h"
 
+#define CACHE_LINE_SIZE	64
+#define PREFETCH_SIZE	(4 * CACHE_LINE_SIZE)
+
 static const struct sc_msg *message(const struct sc_group *g, const u8 *order, u32 lane)
 {
 	return &g->jobs[order[lane]]->msg;
@@ -23,6 +26,15 @@ static __always_inline struct sc_block nonce_block(const u8 *nonce, u32 len)
 				  rest | (u64)(len - CPFB_MIN_NONCE_SIZE) << 56 };
 }
 
+/* Has the first ciphertext on its way from memory while the subkeys are made. */
+static __always_inline void prefetch_start(const struct sc_msg *msg)
+{
+	u32 at;
+
+	for (at = 0; at < PREFETCH_SIZE && at < msg->len; at += CACHE_LINE_SIZE)
+		__builtin_prefetch(msg->src + at);
+}
+
 /* Gives every lane its subkeys, its first keystream and the checksum of its lengths. */
 static void start_lanes(struct cpfb_comb *comb, const struct sc_group *g, const u8 *order, u32 n)
 {
@@ -34,6 +46,7 @@ static void start_lanes(struct cpfb_comb *comb, const struct sc_group *g, const 
 		const struct sc_job *job = g->jobs[order[lane]];
 		const struct sc_msg *msg = &job->msg;
 
+		prefetch_start(msg);
 		comb->key[lane] = &job->aead->key;
 		comb->src[lane] = msg->src;
 		comb->dst[lane] = msg->dst;

@@ -86,6 +86,18 @@
 	_width		FULL_VL
 .endm
 
+/*
+ * Asks for the chunk at \at(MESSAGE).  Sixteen streams of ciphertext that a device has
+ * just written are more than the CPU's own prefetching keeps up with.  The chunk may
+ * reach beyond the message, which a prefetch can do with no fault or effect.  The
+ * line in which an unaligned chunk begins has come with the chunk before it.
+ */
+.macro	_prefetch_chunk	at
+.irp line, 0,1,2
+	prefetcht0	\at+63+64*\line(MESSAGE)
+.endr
+.endm
+
 /* Copies SIZE bytes, a multiple of 12, from \from to \to_at(\to).  Spoils SIZE and TMP. */
 .macro	_copy_part	from, to_at, to
   .if USE_AVX
@@ -129,6 +141,9 @@
 	cmp		$CHUNK_SIZE, SIZE
 	jb		.Lpart\@
 	_copy_whole	0, \from, \to_at, \to
+  .if \table == COMB_SRC
+	_prefetch_chunk	CHUNK_SIZE
+  .endif
 	jmp		.Lcopied\@
 .Lpart\@:
 	_copy_part	\from, \to_at, \to
@@ -344,6 +359,7 @@
 	mov		COMB_SRC(COMB,LANE,8), MESSAGE
 	add		OFFSET, MESSAGE
 	_copy_whole	CHUNK_SIZE, MESSAGE, INPUT, HALF
+	_prefetch_chunk	2*CHUNK_SIZE
 .Lcopied\@:
 	inc		DONE
 	mov		DONE, %eax

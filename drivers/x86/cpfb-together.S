@@ -8,8 +8,9 @@
 #include "macros.h"
 
 .section .rodata
-	.balign		16
-.Lsecond_kappa:
+	.balign		32
+.Lkappa_numbers:	/* from B(0) to B(0) and B(1) */
+	.fill		16, 1, 0
 	.byte		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8
 /*
  * For each round key that has to be made: the shuffle that puts the last word of the
@@ -57,21 +58,28 @@
 	_name		RCON, 7
 .endm
 
-/* Encrypts KAPPA0 and KAPPA1 under MASTER, which has \rounds rounds.  Spoils KEY. */
+/*
+ * Encrypts both kappas under MASTER, which has \rounds rounds.  At a width of 32 they
+ * are the two blocks of KAPPA0.  Spoils KEY.
+ */
 .macro	_encrypt_kappas	rounds
 .irp r, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14
-  .if \r <= \rounds
+  .if \r <= \rounds && VL == 16
 	_v		movdqu, 16*\r(MASTER), KEY
-    .irp kappa, KAPPA0, KAPPA1
-      .if \r == 0
-	_op		pxor, KEY, \kappa, \kappa
-      .elseif \r < \rounds
-	_op		aesenc, KEY, \kappa, \kappa
-      .else
-	_op		aesenclast, KEY, \kappa, \kappa
-      .endif
-    .endr
+  .elseif \r <= \rounds
+	vbroadcasti128	16*\r(MASTER), KEY
   .endif
+  .irp i, 0,1
+    .if \r <= \rounds && \i < 2 / BLOCKS
+      .if \r == 0
+	_op		pxor, KEY, KAPPA\i, KAPPA\i
+      .elseif \r < \rounds
+	_op		aesenc, KEY, KAPPA\i, KAPPA\i
+      .else
+	_op		aesenclast, KEY, KAPPA\i, KAPPA\i
+      .endif
+    .endif
+  .endr
 .endr
 .endm
 
@@ -85,13 +93,21 @@
 	lea		COMB_KEY(COMB), MASTERS
 .Llane\@:
 	mov		(MASTERS), MASTER
-	_mov		TO_BLOCKS(AT), KAPPA0
-	_op		pxor, .Lsecond_kappa(%rip), KAPPA0, KAPPA1
+	_broadcast	TO_BLOCKS(AT), KAPPA0
+  .if VL == 16
+	_op		pxor, .Lkappa_numbers+16(%rip), KAPPA0, KAPPA1
+  .else
+	vpxor		.Lkappa_numbers(%rip), KAPPA0, KAPPA0
+  .endif
 .irp i, 0,1
   .if \i < \blocks
 	_encrypt_kappas	\rounds
-	_mov		KAPPA0, \i*COMB_RK_STRIDE(AT)
+	_v		movdqa, KAPPA0_X, \i*COMB_RK_STRIDE(AT)
+    .if VL == 16
 	_mov		KAPPA1, TO_E1+\i*COMB_RK_STRIDE(AT)
+    .else
+	vextracti128	$1, KAPPA0, TO_E1+\i*COMB_RK_STRIDE(AT)
+    .endif
   .endif
 .endr
 	add		$8, MASTERS
@@ -126,7 +142,11 @@
  * Both functions may spoil V0..V7, and the general registers that the ABI gives a callee.
  */
 .macro	_derive_lanes
+  .if FULL_VL == 16
 	_width		16
+  .else
+	_width		32
+  .endif
 	mov		COMB_LANES(COMB), SIZE_32
 	shl		$4, SIZE
 	cmpl		$10, COMB_ROUNDS(COMB)
