@@ -128,31 +128,31 @@ static const char *try_forgery(struct sc_selftest *t)
 }
 
 /*
- * A batch of pairs of like messages, which get longer by @growth bytes from
- * @len.  They end two by two, so the loop for each number of lanes runs.
+ * A batch of @n jobs, in pairs of like messages, which get longer by @growth bytes
+ * from @len.  They end two by two, so the loop for each number of lanes runs.
  */
-static const char *try_batch(struct sc_selftest *t, u32 len, u32 growth)
+static const char *try_batch(struct sc_selftest *t, unsigned int n, u32 len, u32 growth)
 {
 	unsigned int i;
 	u32 end = 0;
 
-	for (i = 0; i < SC_SELFTEST_JOBS; end += len, len += i++ % 2 * growth)
+	for (i = 0; i < n; end += len, len += i++ % 2 * growth)
 		t->jobs[i] = (struct sc_job){
 			.aead = &t->aead,
 			.msg = message(t, i, end, i / 2 % 4 * 16 + i / 8 * 5, len),
 			.tag = t->tags[i],
 			.tag_len = SC_TAG_SIZE,
 		};
-	sc_run_batch(&t->batch, t->jobs, SC_SELFTEST_JOBS, SC_ENCRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, n, SC_ENCRYPT, t->pacer);
 
 	t->digest = sc_selftest_digest(t->digest, t->sealed, end);
-	for (i = 0; i < SC_SELFTEST_JOBS; i++) {
+	for (i = 0; i < n; i++) {
 		t->digest = sc_selftest_digest(t->digest, t->tags[i], SC_TAG_SIZE);
 		reverse(t, &t->jobs[i].msg);
 	}
-	sc_run_batch(&t->batch, t->jobs, SC_SELFTEST_JOBS, SC_DECRYPT, t->pacer);
+	sc_run_batch(&t->batch, t->jobs, n, SC_DECRYPT, t->pacer);
 
-	for (i = 0; i < SC_SELFTEST_JOBS; i++)
+	for (i = 0; i < n; i++)
 		if (t->jobs[i].err)
 			return "wrong tag in a batch";
 	return memcmp(t->opened, t->plain, end) ? "wrong decryption in a batch" : NULL;
@@ -187,13 +187,17 @@ static const char *try_key(struct sc_selftest *t, u64 answer)
 		fault = try_message(t, i, i < NR_SHAPES - 1 ? length_of(cipher, i % 4) : 0, len) ?:
 			try_message(t, i, len, 0);
 	}
-	/* In the second batch, the last four messages are longer than a step of the lanes. */
-	fault = fault ?: try_forgery(t) ?: try_batch(t, 0, 14) ?: try_batch(t, 97, 35);
+	/* In the second batch, the last four messages need more than one call of the lanes. */
+	fault = fault ?: try_forgery(t) ?: try_batch(t, SC_SELFTEST_JOBS, 0, 14) ?:
+		try_batch(t, SC_SELFTEST_JOBS, 97, 35);
 	if (fault)
 		return fault;
 	if (!answer)
 		return "no known answer";
-	return t->digest == answer ? NULL : "wrong ciphertext or tag";
+	if (t->digest != answer)
+		return "wrong ciphertext or tag";
+	/* So few messages enter the lanes one by one, and are long enough for their fast copy. */
+	return try_batch(t, 3, 601, 35);
 }
 
 const char *sc_selftest(struct sc_selftest *t, const struct sc_cipher *cipher,

@@ -70,20 +70,25 @@
 	_name_list	SUM, 10, 11, 12, 13, 14, 15
   .endif
 	.set		QUARTER, VECTORS / 4
+
+	/* Copying takes 32 bytes at a time.  On Zen 4, 64 were no faster. */
+  .if USE_AVX
+	.set		COPY_VL, 32
+	.set		COPY, TMP_Y
+  .else
+	.set		COPY_VL, 16
+	.set		COPY, TMP_X
+  .endif
 .endm
 
 /* Copies a whole chunk from \from_at(\from) to \to_at(\to).  Spoils TMP. */
 .macro	_copy_whole	from_at, from, to_at, to
-  .if USE_AVX && FULL_VL == 16
-	_width		32
-  .endif
 	.set		.Lat, 0
-  .rept CHUNK_SIZE / VL
-	_v		movups, \from_at+.Lat(\from), TMP
-	_v		movups, TMP, \to_at+.Lat(\to)
-	.set		.Lat, .Lat + VL
+  .rept CHUNK_SIZE / COPY_VL
+	_v		movups, \from_at+.Lat(\from), COPY
+	_v		movups, COPY, \to_at+.Lat(\to)
+	.set		.Lat, .Lat + COPY_VL
   .endr
-	_width		FULL_VL
 .endm
 
 /*
@@ -100,29 +105,25 @@
 
 /* Copies SIZE bytes, a multiple of 12, from \from to \to_at(\to).  Spoils SIZE and TMP. */
 .macro	_copy_part	from, to_at, to
-  .if USE_AVX
-	_width		32
-  .endif
-	sub		$VL, SIZE
+	sub		$COPY_VL, SIZE
 	jb		.Lwords\@
 	/* From the end.  The first vector may overlap the second. */
 .Lvector\@:
-	_v		movups, (\from,SIZE), TMP
-	_v		movups, TMP, \to_at(\to,SIZE)
-	sub		$VL, SIZE
+	_v		movups, (\from,SIZE), COPY
+	_v		movups, COPY, \to_at(\to,SIZE)
+	sub		$COPY_VL, SIZE
 	ja		.Lvector\@
-	_v		movups, (\from), TMP
-	_v		movups, TMP, \to_at(\to)
+	_v		movups, (\from), COPY
+	_v		movups, COPY, \to_at(\to)
 	jmp		.Lcopied\@
 .Lwords\@:
-	add		$VL, SIZE
+	add		$COPY_VL, SIZE
 .Lword\@:
 	_v		movd, -4(\from,SIZE), TMP_X
 	_v		movd, TMP_X, \to_at-4(\to,SIZE)
 	sub		$4, SIZE
 	jnz		.Lword\@
 .Lcopied\@:
-	_width		FULL_VL
 .endm
 
 /*

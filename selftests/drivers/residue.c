@@ -10,16 +10,18 @@
 #include "each.h"
 
 #define MAX_LEN		1700
+#define MAX_JOBS	(CPFB_COMB_LANES + 2)
 
 static struct traces {
 	struct sc_batch batch;
 	u8 stack[32768] __aligned(64);
 } traces, first_traces;
 
-static u8 key[SC_MAX_KEY_SIZE], text[SC_BATCH_SIZE][MAX_LEN], tags[SC_BATCH_SIZE][SC_TAG_SIZE];
-static struct sc_job jobs[SC_BATCH_SIZE];
+static u8 key[SC_MAX_KEY_SIZE], text[MAX_JOBS][MAX_LEN], tags[MAX_JOBS][SC_TAG_SIZE];
+static struct sc_job jobs[MAX_JOBS];
 static const struct subject *subject;
 static struct sc_aead aead;
+static unsigned int nr_jobs;
 
 static void set_key(void)
 {
@@ -39,12 +41,12 @@ static void open_one(void)
 
 static void seal_batch(void)
 {
-	sc_run_batch(&traces.batch, jobs, SC_BATCH_SIZE, SC_ENCRYPT, NULL);
+	sc_run_batch(&traces.batch, jobs, nr_jobs, SC_ENCRYPT, NULL);
 }
 
 static void open_batch(void)
 {
-	sc_run_batch(&traces.batch, jobs, SC_BATCH_SIZE, SC_DECRYPT, NULL);
+	sc_run_batch(&traces.batch, jobs, nr_jobs, SC_DECRYPT, NULL);
 }
 
 static void planted_leak(void)
@@ -77,7 +79,7 @@ static bool leaves_secret(void (*work)(void), u32 ad_len, u32 len)
 {
 	static const u8 nonce[SC_MAX_NONCE_SIZE], ad[MAX_LEN];
 
-	for (unsigned int i = 0; i < SC_BATCH_SIZE; i++)
+	for (unsigned int i = 0; i < MAX_JOBS; i++)
 		jobs[i] = (struct sc_job){
 			.aead = &aead,
 			.msg = { nonce, ad, text[i], text[i], nonce_size(subject, 4), ad_len, len },
@@ -105,14 +107,27 @@ static bool is_clean(const char *name, void (*work)(void))
 	return true;
 }
 
+/* The comb wipes only the lanes that it has used, and the last size takes a second comb. */
+static bool batches_are_clean(void)
+{
+	static const unsigned int sizes[] = { 3, 5, MAX_JOBS };
+
+	for (unsigned int i = 0; i < sizeof(sizes) / sizeof(*sizes); i++) {
+		nr_jobs = sizes[i];
+		if (!is_clean("seal", seal_batch) || !is_clean("open", open_batch))
+			return false;
+	}
+	return true;
+}
+
 static void test_subject(const struct subject *s)
 {
 	subject = s;
 	ktap_check(is_clean("key", set_key) && is_clean("seal", seal_one) &&
 		   is_clean("open", open_one), "%s %s leaves no secret on the stack",
 		   s->impl->label, s->variant->name);
-	ktap_check(is_clean("seal", seal_batch) && is_clean("open", open_batch),
-		   "%s %s leaves no secret in a batch", s->impl->label, s->variant->name);
+	ktap_check(batches_are_clean(), "%s %s leaves no secret in a batch", s->impl->label,
+		   s->variant->name);
 	if (s->impl == &sc_generic)
 		ktap_check(leaves_secret(planted_leak, 0, 0), "%s: a planted leak is caught",
 			   s->variant->name);

@@ -11,13 +11,15 @@
 
 #define TRAP_FLAG	0x100
 #define MAX_LEN		1100
+#define MAX_JOBS	4
 #define UNWRITTEN	0xa5
 
 static const u8 nonce[SC_MAX_NONCE_SIZE];
-static u8 src[2][MAX_LEN], dst[2][MAX_LEN], sealed[MAX_LEN], tags[2][SC_TAG_SIZE];
+static u8 src[MAX_JOBS][MAX_LEN], dst[MAX_JOBS][MAX_LEN], sealed[MAX_LEN];
+static u8 tags[MAX_JOBS][SC_TAG_SIZE];
 static struct sc_batch batch;
 static struct sc_aead aead;
-static struct sc_job jobs[2];
+static struct sc_job jobs[MAX_JOBS];
 static bool saw_other;
 
 static void change_input(int sig)
@@ -39,23 +41,23 @@ static void prepare(const struct subject *s, u32 len)
 	random_fill(src[0], sizeof(src));
 	memset(dst, UNWRITTEN, sizeof(dst));
 	sc_set_key(&aead, s->cipher, s->impl, src[1], s->variant->key_len);
-	for (int i = 0; i < 2; i++)
+	for (int i = 0; i < MAX_JOBS; i++)
 		jobs[i] = (struct sc_job){
 			.aead = &aead,
 			.msg = { nonce, NULL, src[i], dst[i], nonce_size(s, 4), 0, len },
 		};
 }
 
-/* Does the first message, or with @both the two as a group.  Either leaves the computed tags. */
-static void run_stepwise(const struct subject *s, enum sc_direction dir, bool both,
+/* Does the first @n messages, as a group if there are several.  Leaves the computed tags. */
+static void run_stepwise(const struct subject *s, enum sc_direction dir, unsigned int n,
 			 void (*handler)(int sig))
 {
-	const struct sc_group group = { &batch, s->cipher, s->impl, s->ops, NULL, dir, 2,
-					{ &jobs[0], &jobs[1] } };
+	const struct sc_group group = { &batch, s->cipher, s->impl, s->ops, NULL, dir, n,
+					{ &jobs[0], &jobs[1], &jobs[2], &jobs[3] } };
 
 	signal(SIGTRAP, handler);
 	__writeeflags(__readeflags() | TRAP_FLAG);
-	if (both)
+	if (n > 1)
 		s->cipher->batch[dir](&group);
 	else
 		s->ops->whole[dir](&aead.key, &jobs[0].msg, batch.tags[0]);
@@ -80,27 +82,30 @@ static u32 longest(const struct subject *s)
 	return s->impl->width ? 17 * s->impl->width / 8 + 11 : 5 * s->stride + 11;
 }
 
-static bool reads_once(const struct subject *s, enum sc_direction dir, bool both, u32 len)
+static bool reads_once(const struct subject *s, enum sc_direction dir, unsigned int n, u32 len)
 {
-	describe("%s %s %s: %u bytes%s", s->impl->label, s->variant->name, direction_name(dir),
-		 len, both ? ", in a batch" : "");
+	describe("%s %s %s: %u bytes, %u at once", s->impl->label, s->variant->name, direction_name(dir),
+		 len, n);
 	prepare(s, len);
-	run_stepwise(s, dir, both, change_input);
-	return (is_consistent(s, dir, 0) && (!both || is_consistent(s, dir, 1))) ||
-	       fail("the output and the tag disagree");
+	run_stepwise(s, dir, n, change_input);
+	for (unsigned int i = 0; i < n; i++)
+		if (!is_consistent(s, dir, i))
+			return fail("the output and the tag disagree");
+	return true;
 }
 
 static bool always_reads_once(const struct subject *s)
 {
 	for (enum sc_direction dir = 0; dir < SC_NR_DIRECTIONS; dir++) {
-		if (!reads_once(s, dir, false, longest(s)))
+		if (!reads_once(s, dir, 1, longest(s)))
 			return false;
-		if (s->impl->width && !reads_once(s, dir, false, longest(s) / 2 - 30))
+		if (s->impl->width && !reads_once(s, dir, 1, longest(s) / 2 - 30))
 			return false;
-		if (s->impl->width && s->cipher->batch[dir] && !reads_once(s, dir, true, 119))
+		if (s->impl->width && s->cipher->batch[dir] && !reads_once(s, dir, 2, 119))
 			return false;
 	}
-	return true;
+	/* These start together, and reach each of the ways in which the lanes copy. */
+	return !s->impl->width || !has_comb(s) || reads_once(s, SC_DECRYPT, MAX_JOBS, 631);
 }
 
 static bool shows_only_ciphertext(const struct subject *s)
@@ -112,7 +117,7 @@ static bool shows_only_ciphertext(const struct subject *s)
 	msg.dst = sealed;
 	s->ops->whole[SC_ENCRYPT](&aead.key, &msg, tags[0]);
 	saw_other = false;
-	run_stepwise(s, SC_ENCRYPT, false, watch_output);
+	run_stepwise(s, SC_ENCRYPT, 1, watch_output);
 	return !saw_other;
 }
 
@@ -135,7 +140,7 @@ static bool catches_second_read(const struct subject *s)
 	planted.whole[SC_ENCRYPT] = encrypt_twice;
 	faulty.ops = &planted;
 	prepare(s, 44);
-	run_stepwise(&faulty, SC_ENCRYPT, false, change_input);
+	run_stepwise(&faulty, SC_ENCRYPT, 1, change_input);
 	return !is_consistent(s, SC_ENCRYPT, 0);
 }
 
