@@ -41,6 +41,7 @@ CHECK_AT(cpfb_state, rounds, CPFB_ROUNDS);
 CHECK_AT(cpfb_state, ad_pieces, CPFB_AD_PIECES);
 CHECK_AT(cpfb_state, pieces, CPFB_PIECES);
 
+CHECK(COMB_CHUNK_PIECES, CPFB_COMB_CHUNK_PIECES);
 CHECK(COMB_ROW_SIZE, CPFB_COMB_ROW_SIZE);
 CHECK(COMB_RK_STRIDE, sizeof(struct cpfb_blocks));
 CHECK_AT(cpfb_comb, rows, 0);

@@ -35,6 +35,7 @@
 #define CPFB_AD_PIECES		516
 #define CPFB_PIECES		520
 
+#define COMB_CHUNK_PIECES	16
 #define COMB_ROW_SIZE		448
 #define COMB_RK_STRIDE		256
 #define COMB_RK1		7168

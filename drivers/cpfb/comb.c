@@ -5,15 +5,28 @@
 _Static_assert(CPFB_COMB_LANES * CPFB_COMB_PIECES * CPFB_PIECE_SIZE <= SC_SECTION_SIZE,
 	       "a call of decrypt_lanes must fit in a section");
 
+/* How many bytes the first @lanes lanes write, at most, in the first @pieces, modulo 2^32. */
+static u32 bytes_written(u32 lanes, u32 pieces)
+{
+	u32 rest = pieces % CPFB_COMB_CHUNK_PIECES;
+	u32 chunks = pieces / CPFB_COMB_CHUNK_PIECES * lanes + (rest < lanes ? rest : lanes);
+
+	return chunks * CPFB_COMB_CHUNK_SIZE;
+}
+
 void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g)
 {
-	u32 live = comb->lanes, done = 0, lane;
+	const struct cpfb_ops *ops = cpfb_ops(g->ops);
+	/* The lanes that are live, and those that may still have plaintext to write. */
+	u32 live = comb->lanes, busy = live;
+	u32 done = 0, lane;
 
 	/* The assembly takes a lane of no pieces as having nothing to copy. */
 	for (lane = live; lane < CPFB_COMB_LANES; lane++)
 		comb->pieces[lane] = 0;
+
 	while (live) {
-		u32 last = live - 1, pieces = comb->pieces[last] - done;
+		u32 last = live - 1, pieces = comb->pieces[last] - done, size;
 
 		if (!pieces) {
 			memcpy(comb->last_stream.lane[last], comb->stream.lane[last], SC_BLOCK_SIZE);
@@ -23,11 +36,26 @@ void cpfb_comb_run(struct cpfb_comb *comb, const struct sc_group *g)
 		}
 		if (pieces > CPFB_COMB_PIECES)
 			pieces = CPFB_COMB_PIECES;
-		sc_pace(g->pacer, live * pieces * CPFB_PIECE_SIZE);
+
+		/* The pacer counts bytes when they are written. */
+		size = live * pieces * CPFB_PIECE_SIZE;
+		if (ops->flush_lanes) {
+			while (comb->pieces[busy - 1] + 2 * CPFB_COMB_CHUNK_PIECES <= done)
+				busy--;
+			size = bytes_written(busy, done + pieces) - bytes_written(busy, done);
+		}
+		sc_pace(g->pacer, size);
 		comb->live = live;
 		comb->done = done;
-		cpfb_ops(g->ops)->decrypt_lanes(comb, pieces);
+		ops->decrypt_lanes(comb, pieces);
 		done += pieces;
+	}
+
+	if (done && ops->flush_lanes) {
+		/* What is held back comes to no more than one chunk for each lane. */
+		sc_pace(g->pacer, busy * CPFB_COMB_CHUNK_SIZE);
+		comb->done = done;
+		ops->flush_lanes(comb);
 	}
 }
 

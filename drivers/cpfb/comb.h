@@ -16,6 +16,13 @@
 #define CPFB_COMB_LANES		16
 /* The most pieces of each lane in one call of decrypt_lanes. */
 #define CPFB_COMB_PIECES	24
+/*
+ * Code that has flush_lanes writes plaintext a chunk at a time.  While piece i of a
+ * chunk is decrypted, counting from 0, it writes the chunk before that of lane i.
+ */
+#define CPFB_COMB_CHUNK_PIECES	CPFB_COMB_LANES
+#define CPFB_COMB_CHUNK_SIZE	(CPFB_COMB_CHUNK_PIECES * CPFB_PIECE_SIZE)
+/* A row has room for two chunks, or for the pieces of one call. */
 #define CPFB_COMB_ROW_SIZE	448
 
 /* Where lanes are filled one by one, a shorter message is done before it would be in one. */

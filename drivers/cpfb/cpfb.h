@@ -40,6 +40,7 @@ struct cpfb_blocks;
 struct cpfb_comb;
 
 typedef void cpfb_lanes_t(struct cpfb_comb *comb, u32 pieces);
+typedef void cpfb_flush_lanes_t(struct cpfb_comb *comb);
 typedef void cpfb_derive_lanes_t(struct cpfb_comb *comb);
 typedef void cpfb_encrypt_lanes_t(const struct cpfb_comb *comb, const struct cpfb_blocks *rk,
 				  struct cpfb_blocks *blocks);
@@ -48,8 +49,9 @@ typedef void cpfb_encrypt_lanes_t(const struct cpfb_comb *comb, const struct cpf
  * struct cpfb_ops - AES-CPFB in one implementation
  * @steps: the steps
  * @lanes: the most lanes that its functions take, at most CPFB_COMB_LANES
- * @decrypt_lanes: decrypts the next @pieces, 1 to CPFB_COMB_PIECES, of every live
- *	lane.  It may hold plaintext back until it ends the first lane.
+ * @decrypt_lanes: decrypts the next @pieces, 1 to CPFB_COMB_PIECES, of every live lane
+ * @flush_lanes: writes the plaintext that @decrypt_lanes has held back, once all lanes
+ *	have ended; is NULL if it holds none back
  * @derive_lanes: makes each lane's round keys of E0 and E1, from its key and from
  *	B(0) in @comb->blocks; may be NULL
  * @encrypt_lanes: encrypts each lane's block in place, under its round keys in
@@ -59,6 +61,7 @@ struct cpfb_ops {
 	struct sc_ops steps;
 	unsigned int lanes;
 	cpfb_lanes_t *decrypt_lanes;
+	cpfb_flush_lanes_t *flush_lanes;
 	cpfb_derive_lanes_t *derive_lanes;
 	cpfb_encrypt_lanes_t *encrypt_lanes;
 };

@@ -14,11 +14,11 @@
  * The copying is hidden behind the AES rounds.  A message is cut into chunks of 16
  * pieces, and its row has two halves.  While all lanes decrypt a chunk in one half,
  * they take turns, one for each piece, to empty and refill the other half.  So the
- * plaintext is complete only when the longest lane has ended.
+ * plaintext lags behind, and cpfb_flush_lanes writes the end of it.
  */
 #include "macros.h"
 
-	.set		CHUNK_PIECES, 16
+	.set		CHUNK_PIECES, COMB_CHUNK_PIECES
 	.set		CHUNK_SIZE, 12 * CHUNK_PIECES
 	.set		HALF_SIZE, COMB_ROW_SIZE / 2
 	.set		INPUT, HALF_SIZE - CHUNK_SIZE	/* where ciphertext starts in a half */
@@ -31,8 +31,8 @@
 	.set		LANE, %r9	/* whose turn it is to copy */
 	.set		LANE_32, %r9d
 	.set		OFFSET, %r10	/* of the current chunk in each message */
-	.set		PIECE, %r11	/* lane 0's row, at the current piece */
-	.set		HALF, %rbx	/* the half of LANE's row that is to be copied */
+	.set		PIECE, %rbx	/* lane 0's row, at the current piece */
+	.set		HALF, %r11	/* the half of LANE's row that is to be copied */
 	.set		STOP, %r12d	/* the value of DONE at which this chunk or this call ends */
 	.set		WHOLE, %r13d	/* a lane of this many pieces has two whole chunks to copy */
 	.set		MESSAGE, %rdx	/* the place in the message that is to be copied */
@@ -268,20 +268,24 @@
 .endr
 .endm
 
-/* Sets LANE, OFFSET, PIECE, HALF, STOP and WHOLE from DONE and END.  Spoils %rax. */
-.macro	_enter_chunk
+/* Sets LANE, HALF and OFFSET from DONE, and %eax to the pieces before the current chunk. */
+.macro	_find_turn
 	mov		DONE, LANE_32
 	and		$CHUNK_PIECES-1, LANE_32
-	_find_half	PIECE, other=0
-	imul		$12, LANE, %rax
-	add		%rax, PIECE
 	_find_half	HALF, other=1
 	imul		$COMB_ROW_SIZE, LANE, %rax
 	add		%rax, HALF
-
 	mov		DONE, %eax
-	sub		LANE_32, %eax			/* the pieces before this chunk */
+	sub		LANE_32, %eax
 	imul		$12, %rax, OFFSET
+.endm
+
+/* Sets those, and PIECE, STOP and WHOLE, from DONE and END.  Spoils SIZE and %rax. */
+.macro	_enter_chunk
+	_find_turn
+	_find_half	PIECE, other=0
+	imul		$12, LANE, SIZE
+	add		SIZE, PIECE
 	lea		CHUNK_PIECES(%rax), STOP
 	cmp		END, STOP
 	cmova		END, STOP
@@ -325,13 +329,13 @@
 /*
  * void cpfb_decrypt_lanes_IMPL(struct cpfb_comb *comb, u32 pieces)
  *
- * cpfb_lanes_t says what it requires.  It may spoil any vector register, %k1, %k2,
- * and the general registers that the ABI gives a callee.
+ * struct cpfb_ops says what it requires.  It may spoil any vector register, %k1,
+ * %k2, and the general registers that the ABI gives a callee.
  */
 .macro	_decrypt_lanes
-	push		%rbx
-	push		%r12
-	push		%r13
+	push		PIECE
+	push		%r12				/* STOP */
+	push		%r13				/* WHOLE */
 	_width		FULL_VL
   .if USE_EVEX
 	mov		$0x7777, %eax
@@ -384,21 +388,9 @@
 	jb		.Lchunk\@
 
 	_save_lanes
-	cmp		COMB_PIECES(COMB), DONE
-	jne		.Lreturn\@
-	/* All lanes have ended.  Some may not have had their turn in this chunk. */
-	cmp		COMB_LANES(COMB), LANE_32
-	jae		.Llast_chunk\@
-	_copy_chunks	-1, COMB_DST, HALF, 0, MESSAGE
-.Llast_chunk\@:
-	dec		DONE
-	xor		LANE, LANE
-	_find_half	HALF, other=0
-	_copy_chunks	0, COMB_DST, HALF, 0, MESSAGE
-.Lreturn\@:
 	pop		%r13
 	pop		%r12
-	pop		%rbx
+	pop		PIECE
   .if USE_AVX
 	vzeroupper
   .endif
@@ -424,17 +416,43 @@
 	jmp		.Lnext\@
 .endm
 
+/* void cpfb_flush_lanes_IMPL(struct cpfb_comb *comb) */
+.macro	_flush_lanes
+	mov		COMB_DONE(COMB), DONE
+	dec		DONE				/* The current chunk is the last. */
+	_find_turn
+	/* Some lanes have not had their turn in it. */
+	inc		LANE_32
+	cmp		COMB_LANES(COMB), LANE_32
+	jae		.Llast_chunk\@
+	add		$COMB_ROW_SIZE, HALF
+	_copy_chunks	-1, COMB_DST, HALF, 0, MESSAGE
+.Llast_chunk\@:
+	xor		LANE, LANE
+	_find_half	HALF, other=0
+	_copy_chunks	0, COMB_DST, HALF, 0, MESSAGE
+  .if USE_AVX
+	vzeroupper
+  .endif
+	RET
+.endm
+
 	_target		vl=16, avx=0, evex=0
 FUNCTION(cpfb_decrypt_lanes_aesni, _decrypt_lanes)
+FUNCTION(cpfb_flush_lanes_aesni, _flush_lanes)
 
 	_target		vl=16, avx=1, evex=0
 FUNCTION(cpfb_decrypt_lanes_avx, _decrypt_lanes)
+FUNCTION(cpfb_flush_lanes_avx, _flush_lanes)
 
 	_target		vl=32, avx=1, evex=0
 FUNCTION(cpfb_decrypt_lanes_vaes256, _decrypt_lanes)
+FUNCTION(cpfb_flush_lanes_vaes256, _flush_lanes)
 
 	_target		vl=32, avx=1, evex=1
 FUNCTION(cpfb_decrypt_lanes_vaes256_evex, _decrypt_lanes)
+FUNCTION(cpfb_flush_lanes_vaes256_evex, _flush_lanes)
 
 	_target		vl=64, avx=1, evex=1
 FUNCTION(cpfb_decrypt_lanes_vaes512, _decrypt_lanes)
+FUNCTION(cpfb_flush_lanes_vaes512, _flush_lanes)

@@ -21,9 +21,11 @@ static const struct silver_ops silver_##impl = {				\
 	.steps = SC_OPS(silver, impl),						\
 	.pair = pairs,								\
 };										\
+extern cpfb_flush_lanes_t cpfb_flush_lanes_##impl;				\
 extern cpfb_derive_lanes_t cpfb_derive_lanes_##impl;				\
 extern cpfb_encrypt_lanes_t cpfb_encrypt_lanes_##impl;				\
 CPFB_DEFINE_OPS(impl, .lanes = nr_lanes,					\
+		.flush_lanes = cpfb_flush_lanes_##impl,				\
 		.derive_lanes = cpfb_derive_lanes_##impl,			\
 		.encrypt_lanes = cpfb_encrypt_lanes_##impl);			\
 static const struct sc_impl impl_##impl = {					\
