@@ -31,8 +31,8 @@
 /* The skew after the last round, which is the tenth or the fourteenth. */
 #define LAST_SKEW	2
 
-/* Bytes of stack that the functions here and in expand.c may leave secrets in. */
-#define WIPED_STACK	512
+/* Bytes of stack in which the functions here, and a cipher's that calls them, leave secrets. */
+#define WIPED_STACK	896
 
 /* Moves each row r of a block by @skew * r columns to the right. */
 static __always_inline struct sc_block skew_block(struct sc_block x, unsigned int skew)
@@ -55,7 +55,7 @@ static __always_inline struct sc_block skew_block(struct sc_block x, unsigned in
 }
 
 /*
- * One step of a transposition: among the positions of all bits in *@a and *@b,
+ * One stage of a transposition: among the positions of all bits in *@a and *@b,
  * "which word" changes places with the address bit whose value is @n.
  */
 static __always_inline void swap_bits(unsigned long *a, unsigned long *b, unsigned int n)
@@ -221,7 +221,6 @@ noinline void sc_slice_key(struct sc_sliced_key *key, const u8 rk[][SC_BLOCK_SIZ
 	unsigned int first, round;
 
 	key->rounds = rounds;
-	EACH_PLANE(i, key->tweaks[i] = 0);
 
 	/* Slice a different round key in each slot, then copy each to all slots. */
 	for (first = 0; first <= rounds; first += SC_SLOTS) {
@@ -258,16 +257,17 @@ noinline void sc_slice_slot_keys(struct sc_sliced_key *key, u32 round, const str
 	EACH_PLANE(i, key->rk[round][i] = round && SBOX_CONSTANT >> i & 1 ? ~q[i] : q[i]);
 }
 
-noinline void sc_tweak_key(struct sc_sliced_key *key, const struct sc_block *tweaks)
+noinline void sc_tweak_key(struct sc_sliced_key *key, unsigned long added[8],
+			   const struct sc_block *tweaks)
 {
 	unsigned long q[8];
 
 	/* The three rounds have the same skew. */
 	slice(q, tweaks, 1);
 	EACH_PLANE(i, {
-		unsigned long change = key->tweaks[i] ^ q[i];
+		unsigned long change = added[i] ^ q[i];
 
-		key->tweaks[i] = q[i];
+		added[i] = q[i];
 		key->rk[1][i] ^= change;
 		key->rk[5][i] ^= change;
 		key->rk[9][i] ^= change;
@@ -337,17 +337,20 @@ noinline void sc_wipe(void *work, size_t len)
 	memzero_explicit(work, len);
 }
 
+static noinline void encrypt_in_slot_0(const struct sc_sliced_key *key, u8 *block)
+{
+	struct sc_block x[SC_SLOTS] = { sc_load(block) };
+
+	sc_encrypt_slots(key, x, x);
+	sc_store(block, x[0]);
+	memzero_explicit(x, sizeof(x));
+}
+
 void sc_encrypt_block(const u8 rk[][SC_BLOCK_SIZE], u32 rounds, u8 *block)
 {
-	struct {
-		struct sc_sliced_key key;
-		struct sc_block x[SC_SLOTS];
-	} w;
+	struct sc_sliced_key key;
 
-	sc_slice_key(&w.key, rk, rounds);
-	memset(w.x, 0, sizeof(w.x));
-	w.x[0] = sc_load(block);
-	sc_encrypt_slots(&w.key, w.x, w.x);
-	sc_store(block, w.x[0]);
-	sc_wipe(&w, sizeof(w));
+	sc_slice_key(&key, rk, rounds);
+	encrypt_in_slot_0(&key, block);
+	sc_wipe_key(&key);
 }

@@ -9,15 +9,15 @@
 
 /* The secrets that a step keeps on the stack, together so that one call wipes them. */
 struct cpfb_work {
-	struct sc_sliced_key key;
+	struct sc_sliced_key *key;
 	struct sc_block in[SC_SLOTS];
 	struct sc_block out[SC_SLOTS];
 	u8 rest[PASS_SIZE];
 };
 
-static void begin_work(struct cpfb_work *w, const u8 rk[][SC_BLOCK_SIZE], u32 rounds)
+static void begin_work(struct cpfb_work *w, struct sc_sliced_key *key)
 {
-	sc_slice_key(&w->key, rk, rounds);
+	w->key = key;
 	memset(w->in, 0, sizeof(w->in));
 }
 
@@ -39,7 +39,7 @@ static __always_inline void sum_pieces(struct cpfb_state *st, struct cpfb_work *
 	for (i = 0; i < n; i++)
 		w->in[i] = numbered(load_piece(src + i * CPFB_PIECE_SIZE), ++number);
 	*count = number;
-	sc_encrypt_slots(&w->key, w->out, w->in);
+	sc_encrypt_slots(w->key, w->out, w->in);
 	for (i = 0; i < n; i++)
 		sum = sc_xor(sum, w->out[i]);
 	sc_xor_into(st->sum, sum);
@@ -61,7 +61,7 @@ static __always_inline void encrypt_pieces(struct cpfb_state *st, struct cpfb_wo
 }
 
 /* Derives kappa(0) and kappa(1), side by side in two slots, and expands them. */
-static noinline void derive_keys(struct cpfb_state *st, const struct sc_key *key,
+static noinline void derive_with(struct cpfb_state *st, struct sc_sliced_key *key,
 				 const struct sc_msg *msg)
 {
 	const u32 len = key->rounds == SC_AES128_ROUNDS ? SC_BLOCK_SIZE : 2 * SC_BLOCK_SIZE;
@@ -69,14 +69,14 @@ static noinline void derive_keys(struct cpfb_state *st, const struct sc_key *key
 	struct cpfb_work w;
 	u32 done, j;
 
-	begin_work(&w, key->rk, key->rounds);
+	begin_work(&w, key);
 	pad_rest(&w, msg->nonce, msg->nonce_len);
 	for (j = 0; j < 2; j++) {
 		w.rest[SC_BLOCK_SIZE - 1] = msg->nonce_len - CPFB_MIN_NONCE_SIZE + 8 * j;
 		w.in[j] = sc_load(w.rest);
 	}
 	for (done = 0; done < len; done += SC_BLOCK_SIZE) {
-		sc_encrypt_slots(&w.key, w.in, w.in);
+		sc_encrypt_slots(w.key, w.in, w.in);
 		for (j = 0; j < 2; j++)
 			sc_store(&kappa[j][done], w.in[j]);
 	}
@@ -85,7 +85,17 @@ static noinline void derive_keys(struct cpfb_state *st, const struct sc_key *key
 	sc_expand_round_keys(st->rk1, kappa[1], len);
 	sc_xor_into(st->rk1[0], sc_load(kappa[0]));
 	memzero_explicit(kappa, sizeof(kappa));
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static noinline void derive_keys(struct cpfb_state *st, const struct sc_key *key,
+				 const struct sc_msg *msg)
+{
+	struct sc_sliced_key sliced;
+
+	sc_slice_key(&sliced, key->rk, key->rounds);
+	derive_with(st, &sliced, msg);
+	sc_wipe_key(&sliced);
 }
 
 static void cpfb_start_generic(struct sc_state *state, const struct sc_key *key,
@@ -106,45 +116,65 @@ static void cpfb_start_generic(struct sc_state *state, const struct sc_key *key,
 	st->pieces = 0;
 }
 
-static void cpfb_absorb_generic(struct sc_state *state, const u8 *ad, u32 len)
+static noinline void absorb_with(struct cpfb_state *st, struct sc_sliced_key *key,
+				 const u8 *ad, u32 len)
 {
-	struct cpfb_state *st = cpfb_state(state);
 	struct cpfb_work w;
 
-	begin_work(&w, st->rk0, st->rounds);
+	begin_work(&w, key);
 	for (; len >= PASS_SIZE; ad += PASS_SIZE, len -= PASS_SIZE)
 		sum_pieces(st, &w, ad, SC_SLOTS, &st->ad_pieces);
 	if (len)
 		sum_pieces(st, &w, w.rest, pad_rest(&w, ad, len), &st->ad_pieces);
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
 }
 
-static void cpfb_encrypt_generic(struct sc_state *state, const u8 *src, u8 *dst, u32 len)
+static void cpfb_absorb_generic(struct sc_state *state, const u8 *ad, u32 len)
 {
 	struct cpfb_state *st = cpfb_state(state);
+	struct sc_sliced_key key;
+
+	sc_slice_key(&key, st->rk0, st->rounds);
+	absorb_with(st, &key, ad, len);
+	sc_wipe_key(&key);
+}
+
+static noinline void encrypt_with(struct cpfb_state *st, struct sc_sliced_key *key,
+				  const u8 *src, u8 *dst, u32 len)
+{
 	struct cpfb_work w;
 
-	begin_work(&w, st->rk1, st->rounds);
+	begin_work(&w, key);
 	for (; len >= PASS_SIZE; src += PASS_SIZE, dst += PASS_SIZE, len -= PASS_SIZE)
 		encrypt_pieces(st, &w, src, dst, SC_SLOTS);
 	if (len) {
 		encrypt_pieces(st, &w, w.rest, w.rest, pad_rest(&w, src, len));
 		memcpy(dst, w.rest, len);
 	}
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static void cpfb_encrypt_generic(struct sc_state *state, const u8 *src, u8 *dst, u32 len)
+{
+	struct cpfb_state *st = cpfb_state(state);
+	struct sc_sliced_key key;
+
+	sc_slice_key(&key, st->rk1, st->rounds);
+	encrypt_with(st, &key, src, dst, len);
+	sc_wipe_key(&key);
 }
 
 /*
  * Each piece needs the plaintext before it, so only one slot works.  That
  * plaintext is not read back from @dst, which others may be able to write.
  */
-static void cpfb_decrypt_generic(struct sc_state *state, const u8 *src, u8 *dst, u32 len)
+static noinline void decrypt_with(struct cpfb_state *st, struct sc_sliced_key *key,
+				  const u8 *src, u8 *dst, u32 len)
 {
-	struct cpfb_state *st = cpfb_state(state);
 	struct cpfb_work w;
 	u32 n, i;
 
-	begin_work(&w, st->rk1, st->rounds);
+	begin_work(&w, key);
 	for (; len; src += n, dst += n, len -= n) {
 		if (len >= CPFB_PIECE_SIZE) {
 			n = CPFB_PIECE_SIZE;
@@ -160,7 +190,17 @@ static void cpfb_decrypt_generic(struct sc_state *state, const u8 *src, u8 *dst,
 		sum_pieces(st, &w, w.rest, 1, &st->pieces);
 		sc_store(st->stream, w.out[0]);
 	}
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static void cpfb_decrypt_generic(struct sc_state *state, const u8 *src, u8 *dst, u32 len)
+{
+	struct cpfb_state *st = cpfb_state(state);
+	struct sc_sliced_key key;
+
+	sc_slice_key(&key, st->rk1, st->rounds);
+	decrypt_with(st, &key, src, dst, len);
+	sc_wipe_key(&key);
 }
 
 static void cpfb_finish_generic(struct sc_state *state, u8 *tag)
@@ -180,11 +220,11 @@ static void decrypt_some_lanes(struct cpfb_comb *comb, struct cpfb_work *w, u32 
 
 	memset(w->in, 0, sizeof(w->in));
 	memset(w->out, 0, sizeof(w->out));
-	w->key.rounds = comb->rounds;
+	w->key->rounds = comb->rounds;
 	for (round = 0; round <= comb->rounds; round++) {
 		for (i = 0; i < n; i++)
 			w->in[i] = sc_load(comb->rk1[round].lane[first + i]);
-		sc_slice_slot_keys(&w->key, round, w->in);
+		sc_slice_slot_keys(w->key, round, w->in);
 	}
 
 	for (i = 0; i < n; i++)
@@ -197,7 +237,7 @@ static void decrypt_some_lanes(struct cpfb_comb *comb, struct cpfb_work *w, u32 
 						   w->out[i]), piece + 1);
 			store_piece(comb->dst[first + i] + at, w->in[i]);
 		}
-		sc_encrypt_slots(&w->key, w->out, w->in);
+		sc_encrypt_slots(w->key, w->out, w->in);
 		for (i = 0; i < n; i++)
 			sc_xor_into(comb->sum.lane[first + i], w->out[i]);
 	}
@@ -205,16 +245,26 @@ static void decrypt_some_lanes(struct cpfb_comb *comb, struct cpfb_work *w, u32 
 		sc_store(comb->stream.lane[first + i], w->out[i]);
 }
 
-static void cpfb_decrypt_lanes_generic(struct cpfb_comb *comb, u32 pieces)
+static noinline void decrypt_lanes_with(struct cpfb_comb *comb, struct sc_sliced_key *key,
+					u32 pieces)
 {
 	struct cpfb_work w;
 	u32 first, n;
 
+	begin_work(&w, key);
 	for (first = 0; first < comb->live; first += n) {
 		n = comb->live - first < SC_SLOTS ? comb->live - first : SC_SLOTS;
 		decrypt_some_lanes(comb, &w, first, n, pieces);
 	}
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static void cpfb_decrypt_lanes_generic(struct cpfb_comb *comb, u32 pieces)
+{
+	struct sc_sliced_key key;
+
+	decrypt_lanes_with(comb, &key, pieces);
+	sc_wipe_key(&key);
 }
 
 SC_DEFINE_WHOLE(cpfb, generic)

@@ -6,16 +6,18 @@
 
 /* The secrets that a step keeps on the stack, together so that one call wipes them. */
 struct silver_work {
-	struct sc_sliced_key key;
+	struct sc_sliced_key *key;
+	unsigned long added[8];
 	struct sc_block tweak[SC_SLOTS];
 	struct sc_block in[SC_SLOTS];
 	struct sc_block out[SC_SLOTS];
 	u8 rest[SC_BLOCK_SIZE];
 };
 
-static void begin_work(struct silver_work *w, const u8 rk[][SC_BLOCK_SIZE])
+static void begin_work(struct silver_work *w, struct sc_sliced_key *key)
 {
-	sc_slice_key(&w->key, rk, SC_AES128_ROUNDS);
+	w->key = key;
+	memset(w->added, 0, sizeof(w->added));
 	memset(w->tweak, 0, sizeof(w->tweak));
 	memset(w->in, 0, sizeof(w->in));
 	memset(w->rest, 0, sizeof(w->rest));
@@ -29,11 +31,11 @@ static __always_inline struct sc_block add(struct sc_block x, struct sc_block y)
 /* TAES, or its inverse, from @w->in to @w->out. */
 static __always_inline void taes_slots(struct silver_work *w, enum sc_direction dir)
 {
-	sc_tweak_key(&w->key, w->tweak);
+	sc_tweak_key(w->key, w->added, w->tweak);
 	if (dir == SC_ENCRYPT)
-		sc_encrypt_slots(&w->key, w->out, w->in);
+		sc_encrypt_slots(w->key, w->out, w->in);
 	else
-		sc_decrypt_slots(&w->key, w->out, w->in);
+		sc_decrypt_slots(w->key, w->out, w->in);
 }
 
 static struct sc_block taes(struct silver_work *w, struct sc_block tweak, struct sc_block x)
@@ -46,16 +48,16 @@ static struct sc_block taes(struct silver_work *w, struct sc_block tweak, struct
 
 /*
  * Fills slots from the whole blocks among @len bytes, and advances @tweak by
- * @step for each.  Returns the number of slots filled.
+ * @delta for each.  Returns the number of slots filled.
  */
 static __always_inline u32 load_blocks(struct silver_work *w, const u8 *src, u32 len,
-				       u8 *tweak, struct sc_block step)
+				       u8 *tweak, struct sc_block delta)
 {
 	struct sc_block t = sc_load(tweak);
 	u32 n;
 
 	for (n = 0; n < SC_SLOTS && n < len / SC_BLOCK_SIZE; n++) {
-		t = add(t, step);
+		t = add(t, delta);
 		w->tweak[n] = t;
 		w->in[n] = sc_load(src + n * SC_BLOCK_SIZE);
 	}
@@ -89,16 +91,16 @@ static void silver_start_generic(struct sc_state *state, const struct sc_key *ke
 	sc_store(st->lengths, (struct sc_block){ msg->ad_len, msg->len });
 }
 
-static void silver_absorb_generic(struct sc_state *state, const u8 *ad, u32 len)
+static noinline void absorb(struct silver_state *st, struct sc_sliced_key *key, const u8 *ad,
+			    u32 len)
 {
-	struct silver_state *st = silver_state(state);
-	const struct sc_block step = { sc_load(st->ic).lo, 0 };
+	const struct sc_block delta = { sc_load(st->ic).lo, 0 };
 	struct silver_work w;
 	u32 n, i;
 
-	begin_work(&w, st->rk);
+	begin_work(&w, key);
 	while (len) {
-		n = load_blocks(&w, ad, len, st->ad_tweak, step);
+		n = load_blocks(&w, ad, len, st->ad_tweak, delta);
 		ad += n * SC_BLOCK_SIZE;
 		len -= n * SC_BLOCK_SIZE;
 		if (n < SC_SLOTS && len) {
@@ -112,7 +114,16 @@ static void silver_absorb_generic(struct sc_state *state, const u8 *ad, u32 len)
 		for (i = 0; i < n; i++)
 			sc_xor_into(st->sum, w.out[i]);
 	}
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static void silver_absorb_generic(struct sc_state *state, const u8 *ad, u32 len)
+{
+	struct sc_sliced_key key;
+
+	sc_slice_key(&key, silver_state(state)->rk, SC_AES128_ROUNDS);
+	absorb(silver_state(state), &key, ad, len);
+	sc_wipe_key(&key);
 }
 
 /* The last 1 to 15 bytes of a message. */
@@ -134,15 +145,15 @@ static void crypt_rest(struct silver_state *st, struct silver_work *w, const u8 
 	sc_xor_into(st->sum, taes(w, add(tweak, sc_load(st->ic)), sc_load(w->rest)));
 }
 
-static __always_inline void crypt_message(struct silver_state *st, const u8 *src, u8 *dst,
-					  u32 len, enum sc_direction dir)
+static noinline void crypt_with(struct silver_state *st, struct sc_sliced_key *key,
+				const u8 *src, u8 *dst, u32 len, enum sc_direction dir)
 {
 	struct silver_work w;
 	const struct sc_block *plain = dir == SC_ENCRYPT ? w.in : w.out;
 	const struct sc_block *cipher = dir == SC_ENCRYPT ? w.out : w.in;
 	u32 n, i;
 
-	begin_work(&w, st->rk);
+	begin_work(&w, key);
 	while (len >= SC_BLOCK_SIZE) {
 		struct sc_block sum = {};
 
@@ -159,7 +170,17 @@ static __always_inline void crypt_message(struct silver_state *st, const u8 *src
 	}
 	if (len)
 		crypt_rest(st, &w, src, dst, len, dir);
-	sc_wipe(&w, sizeof(w));
+	memzero_explicit(&w, sizeof(w));
+}
+
+static void crypt_message(struct silver_state *st, const u8 *src, u8 *dst, u32 len,
+			  enum sc_direction dir)
+{
+	struct sc_sliced_key key;
+
+	sc_slice_key(&key, st->rk, SC_AES128_ROUNDS);
+	crypt_with(st, &key, src, dst, len, dir);
+	sc_wipe_key(&key);
 }
 
 static void silver_encrypt_generic(struct sc_state *state, const u8 *src, u8 *dst, u32 len)
