@@ -12,21 +12,32 @@
 \name:
 #ifdef __aarch64__
 	hint		#34	/* This is "bti c", which an indirect call may have to land on. */
+#elif defined(__x86_64__)
+  .if \global
+	endbr64		/* The same for x86, where a CPU without CET takes it for a no-op. */
+  .endif
 #endif
 .endm
 
-#if defined(__aarch64__) && defined(__ELF__)
 /*
- * One object without this note would turn branch protection off in the whole program.
- * It claims BTI, and also signed return addresses, as no function here saves one.
+ * One object without this note would turn the CPU's protection of branches and returns
+ * off in the whole program.  Its two bits claim BTI and PAC on arm64, where no function
+ * here saves a return address, and IBT and shadow stacks on x86.
  */
+.macro	_protection_note property
 	.pushsection	.note.gnu.property, "a"
 	.balign		8
 	.long		4, 16, 5	/* the sizes of name and data; NT_GNU_PROPERTY_TYPE_0 */
 	.asciz		"GNU"
-	.long		0xc0000000, 4	/* GNU_PROPERTY_AARCH64_FEATURE_1_AND, and its size */
-	.long		3, 0		/* BTI and PAC; padding */
+	.long		\property, 4	/* and the size of its value */
+	.long		3, 0		/* the value; padding */
 	.popsection
+.endm
+
+#if defined(__aarch64__) && defined(__ELF__)
+	_protection_note 0xc0000000	/* GNU_PROPERTY_AARCH64_FEATURE_1_AND */
+#elif defined(__x86_64__) && defined(__ELF__)
+	_protection_note 0xc0000002	/* GNU_PROPERTY_X86_FEATURE_1_AND */
 #endif
 
 .macro	_function_end	name
