@@ -84,6 +84,16 @@ static __always_inline bool sc_tags_differ(const u8 *a, const u8 *b, u32 len)
 	return diff;
 }
 
+static __always_inline bool sc_words_differ(struct sc_tag_words a, struct sc_tag_words b)
+{
+	u64 diff = a.low ^ b.low;
+
+	OPTIMIZER_HIDE_VAR(diff);
+	diff |= a.high ^ b.high;
+	OPTIMIZER_HIDE_VAR(diff);
+	return diff;
+}
+
 /* Zeroes @len bytes of some kind of output, and returns the place that follows them. */
 typedef void *sc_zero_t(void *output, u32 len);
 
@@ -133,9 +143,18 @@ static __always_inline int sc_open_sized(const struct sc_ops *ops, const struct 
 					 const struct sc_msg *msg, const u8 *tag, u32 tag_len)
 {
 	u8 right[SC_TAG_SIZE] __uninitialized;
+	struct sc_tag_words given;
 
-	ops->whole[SC_DECRYPT](key, msg, right);
-	return sc_verify(msg, right, tag, tag_len, NULL);
+	if (!ops->open || tag_len != SC_TAG_SIZE) {
+		ops->whole[SC_DECRYPT](key, msg, right);
+		return sc_verify(msg, right, tag, tag_len, NULL);
+	}
+	/* Loaded afterwards, it would wait for the masked store of the plaintext next to it. */
+	given = (struct sc_tag_words){ get_unaligned_le64(tag), get_unaligned_le64(tag + 8) };
+	if (!sc_words_differ(ops->open(key, msg), given))
+		return 0;
+	sc_erase(sc_zero_buffer, msg->dst, msg->len, NULL);
+	return -EBADMSG;
 }
 
 static __always_inline bool sc_sizes_ok(const struct sc_aead *aead, const struct sc_msg *msg,

@@ -47,6 +47,14 @@ typedef void sc_crypt_t(struct sc_state *st, const u8 *src, u8 *dst, u32 len);
 typedef void sc_finish_t(struct sc_state *st, u8 *tag);
 typedef void sc_whole_t(const struct sc_key *key, const struct sc_msg *msg, u8 *tag);
 
+/* A full tag as two little-endian numbers, which a 64-bit CPU returns in registers. */
+struct sc_tag_words {
+	u64 low;
+	u64 high;
+};
+
+typedef struct sc_tag_words sc_open_t(const struct sc_key *key, const struct sc_msg *msg);
+
 /**
  * struct sc_ops - one cipher in one implementation
  * @start: begins a message; reads only the nonce and the three lengths of @msg
@@ -54,6 +62,8 @@ typedef void sc_whole_t(const struct sc_key *key, const struct sc_msg *msg, u8 *
  * @crypt: encrypts or decrypts the next @len bytes, after all the AD
  * @finish: writes the full tag and wipes the state
  * @whole: all four steps for a contiguous message, with no indirect call
+ * @open: if not NULL, decrypts as @whole does, but returns the tag.  A comparison that
+ *	loads the tag from memory holds up the code after it until the tag is there.
  *
  * For @absorb and @crypt, @len is not zero, and is a multiple of the cipher's
  * stride in every call but the last.
@@ -64,6 +74,7 @@ struct sc_ops {
 	sc_crypt_t *crypt[SC_NR_DIRECTIONS];
 	sc_finish_t *finish;
 	sc_whole_t *whole[SC_NR_DIRECTIONS];
+	sc_open_t *open;
 };
 
 /* How the IV of a kernel request becomes the cipher's nonce. */

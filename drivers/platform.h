@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * All that the C code in drivers/ takes from outside.  The assembly also takes
- * <linux/linkage.h> and <linux/cfi_types.h>.
+ * <linux/linkage.h>, <linux/cfi_types.h> and, on x86, <asm/frame.h>.
  *
  * The kernel has these headers, and tools/lib/native/include/ supplies them in
  * user space.

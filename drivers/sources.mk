@@ -10,7 +10,7 @@ sc-sources-portable += silver/batch.c silver/cipher.c silver/generic.c
 sc-sources-x86 := impls.c copy.S expand.S
 sc-sources-x86 += cpfb.S cpfb-start.S
 sc-sources-x86 += cpfb-lanes.S cpfb-together.S
-sc-sources-x86 += silver.S silver-pair.S
+sc-sources-x86 += silver.S silver-held.S silver-pair.S
 
 sc-sources-arm64 := impls.c expand.S cpfb.S cpfb-lanes.S cpfb-start.S silver.S
 

@@ -32,33 +32,14 @@ static noinline void name(const struct sc_key *key, const struct sc_msg *msg,	\
 	SC_DEFINE_IN_STEPS(cipher##_encrypt_whole_##impl, cipher, encrypt, impl)\
 	SC_DEFINE_IN_STEPS(cipher##_decrypt_whole_##impl, cipher, decrypt, impl)
 
-#define SC_DEFINE_FUSED_FOR(cipher, crypt, impl, max_ad)			\
-SC_DEFINE_IN_STEPS(cipher##_##crypt##_in_steps_##impl, cipher, crypt, impl)	\
-static void cipher##_##crypt##_whole_##impl(const struct sc_key *key,		\
-					    const struct sc_msg *msg, u8 *tag)	\
-{										\
-	if (msg->ad_len <= (max_ad))						\
-		cipher##_##crypt##_fused_##impl(key, msg, tag);			\
-	else									\
-		cipher##_##crypt##_in_steps_##impl(key, msg, tag);		\
-}
-
-/*
- * The same, where the assembly has the functions CIPHER_encrypt_fused_IMPL and
- * CIPHER_decrypt_fused_IMPL, which are faster for up to @max_ad bytes of AD.
- */
-#define SC_DEFINE_FUSED_WHOLE(cipher, impl, max_ad)				\
-	extern sc_whole_t cipher##_encrypt_fused_##impl, cipher##_decrypt_fused_##impl;\
-	SC_DEFINE_FUSED_FOR(cipher, encrypt, impl, max_ad)			\
-	SC_DEFINE_FUSED_FOR(cipher, decrypt, impl, max_ad)
-
-#define SC_OPS(cipher, impl) {							\
+#define SC_OPS(cipher, impl, ...) {						\
 	.start = cipher##_start_##impl,						\
 	.absorb = cipher##_absorb_##impl,					\
 	.crypt = { cipher##_encrypt_##impl, cipher##_decrypt_##impl },		\
 	.finish = cipher##_finish_##impl,					\
 	.whole = { cipher##_encrypt_whole_##impl,				\
 		   cipher##_decrypt_whole_##impl },				\
+	__VA_ARGS__								\
 }
 
 #endif /* SC_STEPS_H */

@@ -13,6 +13,9 @@
 	.set		AT, %rax
 	.set		AT32, %eax
 
+	/* A shorter span would not reach the loop of four 512-bit vectors. */
+	.set		MIN_ZMM_SIZE, 256
+
 .macro	_name_registers
 .endm
 
@@ -52,12 +55,20 @@
 
 /* void sc_copy_IMPL(u8 *dst, const u8 *src, size_t len) */
 .macro	_copy_bytes
+  .if FULL_VL == 64
+	cmp		$MIN_ZMM_SIZE, SIZE
+	jb		sc_copy_avx
+  .endif
 	_width		FULL_VL
 	_span		copy=1
 .endm
 
 /* void sc_zero_IMPL(u8 *dst, size_t len) */
 .macro	_zero_bytes
+  .if FULL_VL == 64
+	cmp		$MIN_ZMM_SIZE, %rsi
+	jb		sc_zero_avx
+  .endif
 	_width		FULL_VL
 	mov		%rsi, SIZE
 	_op		pxor, X0, X0, X0
@@ -72,3 +83,7 @@ FUNCTION(sc_zero_sse, _zero_bytes)
 	_target		vl=32, avx=1, evex=0
 FUNCTION(sc_copy_avx, _copy_bytes)
 FUNCTION(sc_zero_avx, _zero_bytes)
+
+	_target		vl=64, avx=1, evex=1
+FUNCTION(sc_copy_zmm, _copy_bytes)
+FUNCTION(sc_zero_zmm, _zero_bytes)

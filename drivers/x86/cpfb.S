@@ -388,7 +388,7 @@
 	_pass_if_left	1, \layout, \mode, \keys
 
   .if VL > 16
-	_fold		SUM
+	_fold		SUM, TMP
     .if \mode == ENCRYPT && VL == 64
 	vextracti32x4	$3, STREAM, STREAM_X
     .elseif \mode == ENCRYPT

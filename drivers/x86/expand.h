@@ -21,6 +21,29 @@
 #include "macros.h"
 
 /*
+ * Works out, from the AES-128 key in V\key, what the first rounds take from earlier
+ * ones.  The arguments are register numbers, and V\tmp is spoilt.
+ *
+ *	\z0		gets z[0], and \z1, \z2 and \z3 get z[-3], z[-2] and z[-1]
+ *	\y		gets y[0]
+ *	\a0, \a1	get a[0] and a[-1]
+ */
+.macro	_expand128_begin key, z0, z1, z2, z3, y, a0, a1, tmp
+	_op		pshufb, .Lrotate_word(%rip), V\key, V\z0
+	_op		psrlq, $32, V\key, V\tmp
+	_op		pxor, V\key, V\tmp, V\tmp
+	_op		psrldq, $8, V\tmp, V\y
+	_op		pxor, V\y, V\tmp, V\tmp				/* y[-3..0] */
+	_op		pshufb, .Lrotate_word+96(%rip), V\tmp, V\z1
+	_op		pshufb, .Lrotate_word+64(%rip), V\tmp, V\z2
+	_op		pshufb, .Lrotate_word+32(%rip), V\tmp, V\z3
+	_op		psrldq, $8, V\key, V\a0
+	_op		psrldq, $4, V\key, V\a1
+	_op		pxor, V\a0, V\a1, V\a1
+	_mov		V\z0, V\y
+.endm
+
+/*
  * Makes round key \r, and calls "\use r, n" with the number of its register.
  * All other arguments are register numbers too.
  *
@@ -29,10 +52,17 @@
  *	\y		is free, and gets y[r]
  *	\a		goes from y[r-1] to a[r]
  *	\key		goes from a[r-2] to key[r]
+ *	\tmp		is spoilt; it may be \y
  */
-.macro	_expand128_round r, use, z, z_before, y, a, key
-	_op		pxor, .Lrcon_rotated+32*(\r-1)(%rip), V\z, V\y
-	_op		aesenclast, V\y, V\z_before, V\z
+.macro	_expand128_round r, use, z, z_before, y, a, key, tmp
+  .if \r == 1
+	/* z[-3] takes longer to work out than z[0], so it is added after the S-box. */
+	_op		aesenclast, .Lrcon_rotated(%rip), V\z_before, V\tmp
+	_op		pxor, V\tmp, V\z, V\z
+  .else
+	_op		pxor, .Lrcon_rotated+32*(\r-1)(%rip), V\z, V\tmp
+	_op		aesenclast, V\tmp, V\z_before, V\z
+  .endif
   .if \r % 4
 	_op		pshufb, .Lrotate+32*(\r%4)(%rip), V\z, V\y
   .else
@@ -49,24 +79,13 @@
  * spoil it.  Spoils V7..V15.
  */
 .macro	_expand128	use
-	_op		pshufb, .Lrotate_word(%rip), V8, V10		/* z[0] */
-	_op		psrlq, $32, V8, V9
-	_op		pxor, V8, V9, V9
-	_op		psrldq, $8, V9, V7
-	_op		pxor, V7, V9, V9				/* y[-3..0] */
-	_op		pshufb, .Lrotate_word+96(%rip), V9, V11		/* z[-3] */
-	_op		pshufb, .Lrotate_word+64(%rip), V9, V12
-	_op		pshufb, .Lrotate_word+32(%rip), V9, V13
-	_op		psrldq, $8, V8, V15				/* a[0] */
-	_op		psrldq, $4, V8, V14
-	_op		pxor, V15, V14, V14				/* a[-1] */
-	_mov		V10, V7						/* y[0] */
+	_expand128_begin key=8, z0=10, z1=11, z2=12, z3=13, y=7, a0=15, a1=14, tmp=9
 .irp r, 1,5,9
-	_expand128_round \r, \use, z=11, z_before=10, y=8, a=7, key=14
-	_expand128_round (\r+1), \use, z=12, z_before=11, y=14, a=8, key=15
+	_expand128_round \r, \use, z=11, z_before=10, y=8, a=7, key=14, tmp=8
+	_expand128_round (\r+1), \use, z=12, z_before=11, y=14, a=8, key=15, tmp=14
   .if \r < 9
-	_expand128_round (\r+2), \use, z=13, z_before=12, y=15, a=14, key=7
-	_expand128_round (\r+3), \use, z=10, z_before=13, y=7, a=15, key=8
+	_expand128_round (\r+2), \use, z=13, z_before=12, y=15, a=14, key=7, tmp=15
+	_expand128_round (\r+3), \use, z=10, z_before=13, y=7, a=15, key=8, tmp=7
   .endif
 .endr
 .endm

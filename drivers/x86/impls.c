@@ -6,19 +6,21 @@
 #include "../steps.h"
 #include "cpu.h"
 #include "shared.h"
+#include "whole.h"
 
 #define NEEDS_AVX	(SC_CPU_AESNI | SC_CPU_AVX)
 #define NEEDS_VAES	(NEEDS_AVX | SC_CPU_AVX2 | SC_CPU_VAES)
 #define NEEDS_EVEX	(NEEDS_VAES | SC_CPU_AVX512)
 
-/* The fused functions take the AD block by block, so longer AD is left to the steps. */
-#define MAX_FUSED_AD	64
+DEFINE_SILVER_WHOLE(aesni, fused_aesni, fused_aesni)
+DEFINE_SILVER_WHOLE(avx, fused_avx, fused_avx)
+DEFINE_SILVER_WHOLE(vaes256, short_vaes256, fused_vaes256)
+DEFINE_SILVER_WHOLE(vaes256_evex, short_vaes256_evex, fused_vaes256_evex)
+DEFINE_SILVER_WHOLE(vaes512, short_vaes256_evex, wide_vaes512)
 
 #define DEFINE_IMPL(impl, pairs, nr_lanes, ...)					\
-SC_DECLARE_STEPS(silver, impl);							\
-SC_DEFINE_FUSED_WHOLE(silver, impl, MAX_FUSED_AD)				\
 static const struct silver_ops silver_##impl = {				\
-	.steps = SC_OPS(silver, impl),						\
+	.steps = SC_OPS(silver, impl, .open = silver_open_##impl),		\
 	.pair = pairs,								\
 };										\
 extern cpfb_flush_lanes_t cpfb_flush_lanes_##impl;				\
@@ -43,6 +45,7 @@ static const struct sc_impl impl_##impl = {					\
 
 #define SSE_HELPERS	.expand_key = sc_expand_key_aesni, .copy = sc_copy_sse, .zero = sc_zero_sse
 #define AVX_HELPERS	.expand_key = sc_expand_key_avx, .copy = sc_copy_avx, .zero = sc_zero_avx
+#define ZMM_HELPERS	.expand_key = sc_expand_key_avx, .copy = sc_copy_zmm, .zero = sc_zero_zmm
 
 DEFINE_IMPL(aesni, NO_PAIRS, 8, .name = "aesni", .priority = 200, .width = 128,
 	    .needs = SC_CPU_AESNI, SSE_HELPERS);
@@ -55,7 +58,7 @@ DEFINE_IMPL(vaes256_evex, EVEX_PAIRS, 16, .name = "vaes256", .priority = 500, .w
 /* Where it slows the clock, it ranks above the 128-bit code but below the 256-bit. */
 DEFINE_IMPL(vaes512, EVEX_PAIRS, 16, .name = "vaes512", .priority = 600, .width = 512,
 	    .unwelcome_on = SC_CPU_PREFER_YMM, .unwelcome_priority = 350,
-	    .needs = NEEDS_EVEX, AVX_HELPERS);
+	    .needs = NEEDS_EVEX, ZMM_HELPERS);
 
 const struct sc_impl *const sc_impls[] = {
 	&sc_generic,

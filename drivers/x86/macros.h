@@ -24,6 +24,7 @@
 
 #include <linux/cfi_types.h>
 #include <linux/linkage.h>
+#include <asm/frame.h>
 
 #include "../layout.h"
 
@@ -256,15 +257,15 @@
 .endr
 .endm
 
-/* XORs all blocks of the full-width register called \name into its first.  Spoils V0. */
-.macro	_fold		name
+/* XORs all blocks of the full-width register called \name into its first.  Spoils \tmp. */
+.macro	_fold		name, tmp
   .if FULL_VL == 64
-	vextracti64x4	$1, \name\()_Z, Y0
-	vpxor		Y0, \name\()_Y, \name\()_Y
+	vextracti64x4	$1, \name\()_Z, \tmp\()_Y
+	vpxor		\tmp\()_Y, \name\()_Y, \name\()_Y
   .endif
   .if FULL_VL >= 32
-	vextracti128	$1, \name\()_Y, X0
-	vpxor		X0, \name\()_X, \name\()_X
+	vextracti128	$1, \name\()_Y, \tmp\()_X
+	vpxor		\tmp\()_X, \name\()_X, \name\()_X
   .endif
 .endm
 
@@ -273,7 +274,7 @@
  *
  * In:		\src, a register with the address; %rcx, the length
  * Out:		\dst, filled up with zeroes; with AVX-512, %k1 for _store_partial
- * Spoils:	%rax, %r10, %r11
+ * Spoils:	%rax; without AVX-512, %r10 and %r11 too
  */
 .macro	_load_partial	src, dst
   .if USE_EVEX

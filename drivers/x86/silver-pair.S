@@ -99,13 +99,8 @@
  * Spoils:	TMP, V7..V15, %rax
  */
 .macro	_derive_pair_keys
-	/* The kernel has just stored an ESP nonce in two halves. */
-	mov		MSG_NONCE(MSG_A), %rax
-	vmovq		(%rax), KAPPA_X
-	vmovhps		8(%rax), KAPPA_X, KAPPA_X
-	mov		MSG_NONCE(MSG_B), %rax
-	vmovq		(%rax), TMP_X
-	vmovhps		8(%rax), TMP_X, TMP_X
+	_load_nonce16	MSG_A, KAPPA_X
+	_load_nonce16	MSG_B, TMP_X
 	vinserti128	$1, TMP_X, KAPPA, KAPPA
 .irp r, 0,1,2,3,4,5,6,7,8,9,10
 	_broadcast	16*\r(SCHEDULE), TMP

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Silver with AES-NI and VAES: the functions of struct sc_ops.
+ * Silver with AES-NI and VAES: the steps of struct sc_ops, and all four fused into
+ * one function for the messages that silver-held.S does not take.
  *
  * Blocks are independent, so they go in passes of eight vectors, which keeps
  * two AES units busy.  What is left goes in at most one pass each of four, two
@@ -512,14 +513,14 @@
 	_pass		1, \mode, masked=1
     .else
 	/* One block is left.  A 128-bit instruction would clear the upper half of SUM. */
-	_fold		SUM
+	_fold		SUM, TMP
 	_width		16
 	_pass		1, \mode
 	jmp		.Lfolded\@
     .endif
   .endif
 .Lfold\@:
-	_fold		SUM
+	_fold		SUM, TMP
 .Lfolded\@:
 	_width		16
 .endm
@@ -614,7 +615,9 @@
 .macro	_crypt		message
 	_mov		SILVER_IC(ST), DELTA_X
 	_begin_step	SILVER_TWEAK
+	FRAME_BEGIN
 	call		\message
+	FRAME_END
 	_end_step
 .endm
 
@@ -642,10 +645,7 @@
  * Spoils:	X1, X7..X15, %rax
  */
 .macro	_derive_keys
-	/* The kernel has just stored an ESP nonce in two halves. */
-	mov		MSG_NONCE(MSG), %rax
-	_v		movq, (%rax), X0
-	_op		movhps, 8(%rax), X0, X0
+	_load_nonce16	MSG, X0
 	_op_unaligned	pxor, (SCHEDULE), X0, X1
 .irp r, 1,2,3,4,5,6,7,8,9
 	_op_unaligned	aesenc, 16*\r(SCHEDULE), X0, X1
@@ -688,25 +688,21 @@
 	_return
 .endm
 
-/* Below this many bytes, 512-bit vectors gain less than it costs to widen and fold them. */
-	.set		MIN_WIDE_SIZE, 256
-
 /* The stack frame of _whole: the tag's address, and room to align a state. */
 	.set		FRAME_SIZE, 8 + 56 + SILVER_STATE_SIZE
 
 /*
  * All four steps in one function, with the tweak and the checksum kept in
  * registers between them.  The AD goes block by block, so it should be short.
- * \message is the function made by _message, which uses \used bytes of the state.
- * The 512-bit body leaves a short message to the 256-bit function \narrow.
+ * \message is the function made by _message.  For encryption this is an sc_whole_t,
+ * and for decryption an sc_open_t.
  */
-.macro	_whole		message, used, narrow
-  .if FULL_VL == 64
-	cmpl		$MIN_WIDE_SIZE, MSG_LEN(%rsi)
-	jb		\narrow
-  .endif
+.macro	_whole		mode, message
+	FRAME_BEGIN
 	sub		$FRAME_SIZE, %rsp
+  .if \mode == ENCRYPT
 	mov		%rdx, (%rsp)
+  .endif
 	mov		%rsi, MSG
 	mov		%rdi, SCHEDULE
 	lea		8+56(%rsp), ST
@@ -728,12 +724,19 @@
 	call		\message
 .Ltag\@:
 	_tag		SUM_X
+  .if \mode == ENCRYPT
 	mov		(%rsp), %rax
-	_v		movdqu, SUM_X, (%rax)
+  .endif
+	_give_tag	\mode, SUM_X, %rax
 	_width		FULL_VL
-	_wipe		ST, \used
+  .if \mode == ENCRYPT
+	_wipe		ST, SILVER_FORWARD_SIZE
+  .else
+	_wipe		ST, SILVER_STATE_SIZE
+  .endif
 	_width		16
 	add		$FRAME_SIZE, %rsp
+	FRAME_END
 	_return
 
 .Lad\@:
@@ -770,9 +773,9 @@ FUNCTION(silver_encrypt_aesni, _crypt silver_encrypt_message_aesni)
 FUNCTION(silver_decrypt_aesni, _crypt silver_decrypt_message_aesni)
 FUNCTION(silver_finish_aesni, _finish)
 DIRECT_FUNCTION(silver_encrypt_fused_aesni,
-		_whole silver_encrypt_message_aesni, SILVER_INVERSE)
+		_whole ENCRYPT, silver_encrypt_message_aesni)
 DIRECT_FUNCTION(silver_decrypt_fused_aesni,
-		_whole silver_decrypt_message_aesni, SILVER_STATE_SIZE)
+		_whole DECRYPT, silver_decrypt_message_aesni)
 
 	_target		vl=16, avx=1, evex=0
 LOCAL_FUNCTION(silver_encrypt_message_avx, _message ENCRYPT)
@@ -783,9 +786,9 @@ FUNCTION(silver_encrypt_avx, _crypt silver_encrypt_message_avx)
 FUNCTION(silver_decrypt_avx, _crypt silver_decrypt_message_avx)
 FUNCTION(silver_finish_avx, _finish)
 DIRECT_FUNCTION(silver_encrypt_fused_avx,
-		_whole silver_encrypt_message_avx, SILVER_INVERSE)
+		_whole ENCRYPT, silver_encrypt_message_avx)
 DIRECT_FUNCTION(silver_decrypt_fused_avx,
-		_whole silver_decrypt_message_avx, SILVER_STATE_SIZE)
+		_whole DECRYPT, silver_decrypt_message_avx)
 
 	_target		vl=32, avx=1, evex=0
 LOCAL_FUNCTION(silver_encrypt_message_vaes256, _message ENCRYPT)
@@ -796,9 +799,9 @@ FUNCTION(silver_encrypt_vaes256, _crypt silver_encrypt_message_vaes256)
 FUNCTION(silver_decrypt_vaes256, _crypt silver_decrypt_message_vaes256)
 FUNCTION(silver_finish_vaes256, _finish)
 DIRECT_FUNCTION(silver_encrypt_fused_vaes256,
-		_whole silver_encrypt_message_vaes256, SILVER_INVERSE)
+		_whole ENCRYPT, silver_encrypt_message_vaes256)
 DIRECT_FUNCTION(silver_decrypt_fused_vaes256,
-		_whole silver_decrypt_message_vaes256, SILVER_STATE_SIZE)
+		_whole DECRYPT, silver_decrypt_message_vaes256)
 
 	_target		vl=32, avx=1, evex=1
 LOCAL_FUNCTION(silver_encrypt_message_vaes256_evex, _message ENCRYPT)
@@ -809,9 +812,9 @@ FUNCTION(silver_encrypt_vaes256_evex, _crypt silver_encrypt_message_vaes256_evex
 FUNCTION(silver_decrypt_vaes256_evex, _crypt silver_decrypt_message_vaes256_evex)
 FUNCTION(silver_finish_vaes256_evex, _finish)
 DIRECT_FUNCTION(silver_encrypt_fused_vaes256_evex,
-		_whole silver_encrypt_message_vaes256_evex, SILVER_INVERSE)
+		_whole ENCRYPT, silver_encrypt_message_vaes256_evex)
 DIRECT_FUNCTION(silver_decrypt_fused_vaes256_evex,
-		_whole silver_decrypt_message_vaes256_evex, SILVER_STATE_SIZE)
+		_whole DECRYPT, silver_decrypt_message_vaes256_evex)
 
 	_target		vl=64, avx=1, evex=1
 LOCAL_FUNCTION(silver_encrypt_message_vaes512, _message ENCRYPT)
@@ -821,9 +824,3 @@ FUNCTION(silver_absorb_vaes512, _absorb)
 FUNCTION(silver_encrypt_vaes512, _crypt silver_encrypt_message_vaes512)
 FUNCTION(silver_decrypt_vaes512, _crypt silver_decrypt_message_vaes512)
 FUNCTION(silver_finish_vaes512, _finish)
-DIRECT_FUNCTION(silver_encrypt_fused_vaes512,
-		_whole silver_encrypt_message_vaes512, SILVER_INVERSE,
-		silver_encrypt_fused_vaes256_evex)
-DIRECT_FUNCTION(silver_decrypt_fused_vaes512,
-		_whole silver_decrypt_message_vaes512, SILVER_STATE_SIZE,
-		silver_decrypt_fused_vaes256_evex)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The constants and macros that Silver's two assembly files share. */
+/* The constants and macros that Silver's assembly files share. */
 #ifndef SC_X86_SILVER_H
 #define SC_X86_SILVER_H
 
@@ -45,6 +45,26 @@
   .endif
 	.set		.Lround, .Lround + 1
 .endr
+.endm
+
+/*
+ * Loads the nonce of the struct sc_msg at \msg into \x.  The kernel stores an ESP nonce
+ * in two halves, and a load that spanned both would have to wait.  Spoils %rax.
+ */
+.macro	_load_nonce16	msg, x
+	mov		MSG_NONCE(\msg), %rax
+	_v		movq, (%rax), \x
+	_op		movhps, 8(%rax), \x, \x
+.endm
+
+/* Hands over the tag \x: as sc_whole_t does, at \address, or as sc_open_t does. */
+.macro	_give_tag	mode, x, address
+  .if \mode == ENCRYPT
+	_v		movdqu, \x, (\address)
+  .else
+	_v		movq, \x, %rax
+	_v		pextrq, $1, \x, %rdx
+  .endif
 .endm
 
 #endif /* SC_X86_SILVER_H */

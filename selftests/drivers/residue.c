@@ -62,7 +62,7 @@ static void run(void (*work)(void))
 
 	random_fill(key, sizeof(key));
 	random_fill(text[0], sizeof(text));
-	random_fill(tags[0], sizeof(tags));
+	memset(tags, 0x5a, sizeof(tags));	/* A tag that comes with a message is no secret. */
 	set_key();
 	memset(&traces, 0, sizeof(traces));
 
