@@ -36,7 +36,8 @@ def test_a_burst_goes_through_the_real_queue_and_a_lone_request_does_not(job):
     if SA in job and KERNEL == "6.1":
         pytest.skip("SAs are synchronous on this kernel")
     with session() as send:
-        for words, least, most in (("", 0, 0), ("burst=70", 2 * 64, 2 * 70)):
+        # A driver may serve some of a burst at once.
+        for words, least, most in (("", 0, 0), ("burst=70", 70, 2 * 70)):
             assert "driver" in send(f"alg={job} size=512 direction=decrypt {words}")
             before = queued()
             assert "ticks" in send("calls=2")

@@ -97,6 +97,10 @@ void plan(struct bench *bench);
 /* plan/select.c */
 void select_drivers(struct bench *bench, struct drivers found[NR_VIAS]);
 
+/* plan/instances.c */
+void build_instances(const struct via *via, const char *alg);
+void build_generators(const struct via *via, const char *alg);
+
 /* plan/wrappers.c */
 const char *resolve_wrappers(const struct via *via, const char *name);
 

@@ -52,8 +52,10 @@ int crypto_aead_encrypt(unsigned char *sealed, unsigned long long *sealed_len,
 	sealed[len] = sum(sealed, len) + sum(ad, ad_len) + key[0] + nonce[0];
 	if (FAULT == KEEPS_STATE)
 		sealed[len] += calls++;
-	*sealed_len = FAULT == WRONG_LENGTH ? plain_len : len + 1;
-	return FAULT == REFUSES;
+	*sealed_len = len + 1;
+	if (FAULT == WRONG_LENGTH)
+		*sealed_len = plain_len;
+	return FAULT == REFUSES ? -1 : 0;
 }
 
 int crypto_aead_decrypt(unsigned char *plain, unsigned long long *plain_len,
