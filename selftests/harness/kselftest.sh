@@ -13,7 +13,7 @@ one_topic() {
 }
 
 installs() {
-	make -s -C selftests install TARGETS='afalg kernel reference' INSTALL_PATH="$installed"
+	make -s -C selftests install TARGETS='afalg kernel reference system' INSTALL_PATH="$installed"
 	"$installed/run_kselftest.sh" --list | cmp - "$installed/kselftest-list.txt"
 	grep -x afalg:requests "$installed/kselftest-list.txt"
 	fails "$installed/run_kselftest.sh" -c ipsec
@@ -31,6 +31,11 @@ on_a_machine() {
 	grep -x 'ok 1 selftests: afalg: requests # SKIP silver_cpfb is not loaded' "$tmp/stdout"
 }
 
+python_tests() {
+	"$installed/run_kselftest.sh" -t system:test_ranking.py | tee "$tmp/stdout"
+	grep '^# ok 1 test_ranking.py::' "$tmp/stdout"
+}
+
 failure_fails() {
 	echo 'echo not ok 1 planted; echo 1..1' >"$installed/selftests/reference/test.sh"
 	fails "$installed/run_kselftest.sh" -c reference >"$tmp/stdout"
@@ -41,5 +46,6 @@ ktap_begin
 ktap_check "make run_tests in a topic's folder runs that topic" one_topic
 ktap_check "make install leaves run_kselftest.sh and its list" installs
 ktap_check "the installed tests run, and leave the module loaded" on_a_machine
+ktap_check "the installed Python tests run" python_tests
 ktap_check "a failed case fails the run" failure_fails
 ktap_end
