@@ -42,6 +42,11 @@ struct nlmsghdr *request_start(struct request *request, int bus, uint16_t type,
 	return nlh;
 }
 
+void request_start_dump(struct request *request, int bus, uint16_t type)
+{
+	request_start(request, bus, type, NULL, 0)->nlmsg_flags |= NLM_F_DUMP;
+}
+
 static int on_message(const struct nlmsghdr *nlh, void *data)
 {
 	const struct answer *answer = data;

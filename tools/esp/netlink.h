@@ -23,6 +23,9 @@ struct mnl_socket *netlink_open(int bus, unsigned int groups);
 struct nlmsghdr *request_start(struct request *request, int bus, uint16_t type,
 			       const void *header, size_t size);
 
+/* Starts a request for all objects of a kind. */
+void request_start_dump(struct request *request, int bus, uint16_t type);
+
 /*
  * Calls @on_reply, unless it is NULL, for each message of the answer.  Returns 0 or
  * a positive errno.  The request and the answer may hold keys, so both are wiped.

@@ -157,7 +157,7 @@ void keys_remove_all(const struct nets *nets)
 {
 	struct request request;
 
-	request_start(&request, NETLINK_XFRM, XFRM_MSG_GETSA, NULL, 0)->nlmsg_flags |= NLM_F_DUMP;
+	request_start_dump(&request, NETLINK_XFRM, XFRM_MSG_GETSA);
 	request_send(&request, remove_if_ours, (void *)nets);
 }
 

@@ -67,7 +67,7 @@ static int status(const struct options *options)
 	if (options->has_nets)
 		print_status(&options->nets, &tally);
 	else
-		for_each_tunnel(print_status, &tally);
+		visit_tunnels(print_status, &tally);
 	if (!tally.tunnels)
 		errx(EXIT_FAILURE, "there is no tunnel in this network namespace");
 	return tally.up == tally.tunnels ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -93,10 +93,16 @@ static void put_template(struct nlmsghdr *nlh, const struct nets *nets, const st
 	mnl_attr_put(nlh, XFRMA_TMPL, sizeof(tmpl), &tmpl);
 }
 
+/* This is the only rule whose policy changes with the keys. */
+static bool is_sending_rule(const struct rule *rule)
+{
+	return rule->kind == RULE_TUNNEL && rule->dir == XFRM_POLICY_OUT;
+}
+
 /* The kernel replaces a policy in one go, so no packet finds none. */
 static void put_policy(const struct nets *nets, const struct rule *rule, const struct keys *keys)
 {
-	bool sends = rule->kind == RULE_TUNNEL && rule->dir == XFRM_POLICY_OUT;
+	bool sends = is_sending_rule(rule);
 	bool drops = rule->kind == RULE_BLOCK || (sends && !keys);
 	struct xfrm_userpolicy_info info = {
 		.lft = { OUR_MARK, XFRM_INF, XFRM_INF, XFRM_INF },
@@ -141,8 +147,7 @@ bool policies_set(const struct nets *nets, const struct keys *keys)
 	for (unsigned int i = 0; i < rules.count; i++) {
 		const struct rule *rule = &rules.rule[i];
 
-		if (owners[i] == NOBODY ||
-		    (rule->kind == RULE_TUNNEL && rule->dir == XFRM_POLICY_OUT))
+		if (owners[i] == NOBODY || is_sending_rule(rule))
 			put_policy(nets, rule, keys);
 	}
 	return missing;
@@ -164,13 +169,12 @@ static int visit_policy(const struct nlmsghdr *nlh, void *data)
 	return MNL_CB_OK;
 }
 
-void for_each_tunnel(void (*visit)(const struct nets *nets, void *data), void *data)
+void visit_tunnels(void (*visit)(const struct nets *nets, void *data), void *data)
 {
 	struct visitor visitor = { visit, data };
 	struct request request;
 
-	request_start(&request, NETLINK_XFRM, XFRM_MSG_GETPOLICY, NULL, 0)->nlmsg_flags |=
-		NLM_F_DUMP;
+	request_start_dump(&request, NETLINK_XFRM, XFRM_MSG_GETPOLICY);
 	send_request(&request, visit_policy, &visitor);
 }
 
@@ -201,7 +205,7 @@ bool policies_remove(const struct nets *nets)
 	struct request request;
 
 	list_rules(nets, &removal.rules);
-	for_each_tunnel(note_shared_rules, &removal);
+	visit_tunnels(note_shared_rules, &removal);
 	for (unsigned int i = removal.rules.count; i--;) {
 		const struct rule *rule = &removal.rules.rule[i];
 

@@ -19,6 +19,6 @@ bool policies_set(const struct nets *nets, const struct keys *keys);
 bool policies_remove(const struct nets *nets);
 
 /* Calls @visit for each tunnel that has policies in this network namespace. */
-void for_each_tunnel(void (*visit)(const struct nets *nets, void *data), void *data);
+void visit_tunnels(void (*visit)(const struct nets *nets, void *data), void *data);
 
 #endif /* POLICY_H */

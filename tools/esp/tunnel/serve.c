@@ -165,12 +165,14 @@ void serve(const struct options *options, int control)
 		[UDP] = { .fd = t.udp, .events = POLLIN },
 		[LISTENER] = { .fd = -1, .events = POLLIN },
 	};
+	const struct nets *nets = &options->nets;
 	uint64_t expiries;
 
 	if (options->command == LISTEN)
 		ready[LISTENER].fd = open_listener(&options->listener);
 	else
 		warnx("connecting: to %s", describe(&options->listener));
+	/* A policy that went before the socket for events was open has caused no event. */
 	tunnel_restore_policies(&t);
 
 	/* Each source gets one turn in each round, so a flood of one starves no other. */
@@ -193,4 +195,9 @@ void serve(const struct options *options, int control)
 	}
 	tunnel_stop(&t);
 	mnl_socket_close(xfrm);
+	if (ready[SIGNALS].revents)
+		warnx("stopped: traffic for %s is dropped until a restart, or 'down --local %s --remote %s'",
+		      nets->remote.text, nets->local.text, nets->remote.text);
+	else
+		warnx("stopped: by the command 'down'");
 }

@@ -188,14 +188,10 @@ void tunnel_restore_policies(struct tunnel *t)
 
 void tunnel_stop(struct tunnel *t)
 {
-	const struct nets *nets = &t->options->nets;
-
 	go_down(t);
 	for_each_session(s, t)
 		if (s->phase != UNUSED)
 			session_end(s, &t->totals);
-	warnx("stopped: traffic for %s is dropped until a restart, or 'down --local %s --remote %s'",
-	      nets->remote.text, nets->local.text, nets->remote.text);
 }
 
 void tunnel_print_status(struct tunnel *t, FILE *out)

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: GPL-2.0-only
+import contextlib
+import random
+
+import pytest
+from internet import Internet
+
+
+@pytest.fixture
+def key(tmp_path):
+    path = tmp_path / "key"
+    path.write_text(random.Random(1).randbytes(32).hex() + "\n")
+    return path
+
+
+@pytest.fixture
+def offline_net():
+    """No test may let a secret reach the wire, unless it then empties `seen`."""
+    with contextlib.ExitStack() as stack:
+        net = Internet(stack)
+        yield net
+        assert not net.cleartext()
+
+
+@pytest.fixture
+def net(offline_net):
+    offline_net.bring_up()
+    return offline_net
