@@ -37,6 +37,12 @@ def queues(shared_network):
     return netlink.xfrm_knows(shared_network.a, netlink.XFRMA_SA_DIR)
 
 
+@pytest.fixture
+def need_queues(queues):
+    if not queues:
+        pytest.skip("SAs are synchronous on this kernel, so no packet is ever queued")
+
+
 @contextlib.contextmanager
 def expect_batches(queued, count):
     """`count` packets are decrypted in as few batches as can be, or none at all if not `queued`."""
@@ -128,18 +134,18 @@ def long_polls(net):
         yield wire
 
 
-def test_burst_beyond_the_queue_is_served(net, queues):
+def test_burst_beyond_the_queue_is_served(net, need_queues):
     sa = net.sa(CPFB)
     sent = messages(2 * QUEUE_SIZE + 5, largest=100)
     packets = record(net, sa, sent)
     net.b.add(sa)
     with long_polls(net) as wire, roomy_receiver(net.b, sa.dst) as receiver:
-        with expect_batches(queues, len(packets)):
+        with expect_batches(True, len(packets)):
             wire.burst(packets)
         expect_in_order(receiver, sent)
 
 
-def test_sa_expires_with_packets_queued(net, queues):
+def test_sa_expires_with_packets_queued(net, need_queues):
     """The first full queue takes the SA past its limit, just as the next packet joins it."""
     sa = net.sa(CPFB)
     sent = messages(QUEUE_SIZE + 10, largest=100)
@@ -147,7 +153,7 @@ def test_sa_expires_with_packets_queued(net, queues):
     net.b.add(sa, "limit packet-hard 10")
     with long_polls(net) as wire, roomy_receiver(net.b, sa.dst) as receiver:
         wire.burst(packets)
-        expect_in_order(receiver, sent[: QUEUE_SIZE if queues else 10])
+        expect_in_order(receiver, sent[:QUEUE_SIZE])
     wait_for(lambda: net.b.states() == "")
 
 
@@ -164,7 +170,7 @@ def flood(net, packets, bursts, disturb):
             released.result(PATIENCE)
 
 
-def test_sa_is_deleted_and_added_during_bursts(net):
+def test_sa_is_deleted_and_added_during_bursts(net, need_queues):
     sa = net.sa(CPFB)
     packets = record(net, sa, messages(30))
     with netlink.Module(net.b) as module:
@@ -180,7 +186,7 @@ def test_sa_is_deleted_and_added_during_bursts(net):
     net.passes(sa)
 
 
-def test_no_packet_is_lost_when_a_cpu_is_unplugged(net):
+def test_no_packet_is_lost_when_a_cpu_is_unplugged(net, need_queues):
     online = Path("/sys/devices/system/cpu/cpu1/online")
     if not online.exists():
         pytest.skip("this kernel cannot unplug CPU 1")

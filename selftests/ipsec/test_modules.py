@@ -60,7 +60,9 @@ def references():
     return {driver: int(count) for driver, count in found}
 
 
-@pytest.mark.parametrize("alg, slow", [(SILVER, "esp-silver-generic"), (CPFB, "esp-cpfb-generic")])
+@pytest.mark.parametrize(
+    "alg, slow", [(SILVER, "esp-silver-generic"), (CPFB, "esp-cpfb-aes-generic")]
+)
 def test_no_instance_takes_the_place_of_the_best_driver(net, alg, slow):
     ours = f"ctriv({alg})"
     with ciphers_alone():
