@@ -7,9 +7,9 @@ They show whether a change adds work to a loop.  `make test TOPICS=arm64 KERNELS
 
 import re
 import subprocess
-import sys
 from pathlib import Path
 
+import pytest
 from loops import Instruction, disassemble, main_loop
 
 OBJECTS = Path("build/selftests/arm64/gcc/drivers/arm64")
@@ -32,42 +32,40 @@ LOOPS = {
 }
 PEERS = {"silver_encrypt": "pmull_gcm_encrypt", "silver_decrypt": "pmull_gcm_decrypt"}
 
-results: list[bool] = []
-
-
-def check(passed: bool, name: str) -> None:
-    results.append(passed)
-    print(f"{'ok' if passed else 'not ok'} {len(results)} {name}")
-
 
 def cycles_per_block(loop: list[Instruction], core: str) -> float:
     command = ["llvm-mca-19", "-mtriple=aarch64", f"-mcpu={core}", "-mattr=+aes,+sha3"]
     command += [f"-iterations={ITERATIONS}", "-all-views=false", "-summary-view"]
     report = subprocess.check_output(command, input="\n".join(map(str, loop)), text=True)
-    blocks = sum(step.mnemonic in ("aese", "aesd") for step in loop) / AES128_ROUNDS
+    blocks = sum(insn.mnemonic in ("aese", "aesd") for insn in loop) / AES128_ROUNDS
     return int(re.findall(r"Total Cycles:\s+(\d+)", report)[0]) / ITERATIONS / blocks
 
 
-def main() -> int:
-    kernel = Path(subprocess.check_output(["selftests/vm/cache", "arm64"], text=True).strip())
+def our_loop(function, core):
+    code = disassemble(OBJECTS / f"{LOOPS[function][0]}.o")
+    return main_loop(code, f"{function}_{CORES[core]}")
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    return Path(subprocess.check_output(["selftests/vm/cache", "arm64"], text=True).strip())
+
+
+@pytest.mark.parametrize("core", CORES)
+@pytest.mark.parametrize("function", LOOPS)
+def test_loop_takes_little_more_than_its_aes(function, core):
+    loop = our_loop(function, core)
+    cycles = cycles_per_block(loop, core)
+    ratio = cycles / cycles_per_block([insn for insn in loop if insn.is_aes], core)
+    print(f"{cycles:.2f} cycles per block, {ratio:.3f} times its AES alone")
+    assert ratio <= LOOPS[function][1]
+
+
+@pytest.mark.parametrize("core", CORES)
+@pytest.mark.parametrize("function", PEERS)
+def test_loop_is_faster_than_the_kernels_gcm(kernel, function, core):
     gcm = disassemble(kernel / "modules/kernel/arch/arm64/crypto/ghash-ce.ko")
-    release = (kernel / "release").read_text().strip()
-
-    print("KTAP version 1")
-    for function, (source, limit) in LOOPS.items():
-        code = disassemble(OBJECTS / f"{source}.o")
-        for core, impl in CORES.items():
-            loop = main_loop(code, f"{function}_{impl}")
-            cycles = cycles_per_block(loop, core)
-            ratio = cycles / cycles_per_block([step for step in loop if step.is_aes], core)
-            name = f"{function} on {core}: {cycles:.2f} cycles per block"
-            check(ratio <= limit, f"{name}, {ratio:.3f} times its AES alone (at most {limit})")
-            if function in PEERS:
-                peer = cycles_per_block(main_loop(gcm, PEERS[function]), core)
-                check(cycles < peer, f"{name}, {cycles / peer:.2f} times the GCM of {release}")
-    print(f"1..{len(results)}")
-    return 0 if all(results) else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    peer = cycles_per_block(main_loop(gcm, PEERS[function]), core)
+    ratio = cycles_per_block(our_loop(function, core), core) / peer
+    print(f"{ratio:.2f} times the GCM of {(kernel / 'release').read_text().strip()}")
+    assert ratio < 1
