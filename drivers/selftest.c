@@ -183,7 +183,7 @@ static const char *try_key(struct sc_selftest *t, u64 answer)
 	for (i = 0; i < NR_SHAPES && !fault; i++) {
 		u32 len = length_of(cipher, i);
 
-		/* A step has no room for both a long message and a long AD. */
+		/* The longest message has no AD, since both would not fit one FPU section. */
 		fault = try_message(t, i, i < NR_SHAPES - 1 ? length_of(cipher, i % 4) : 0, len) ?:
 			try_message(t, i, len, 0);
 	}

@@ -146,7 +146,7 @@ static __always_inline unsigned long below(unsigned long x, unsigned int rows,
 	if (right) {
 		unsigned long wraps = REPEAT((1UL << right) - 1, ROW_BITS);
 
-		OPTIMIZER_HIDE_VAR(wraps);	/* or it is built anew for each plane */
+		OPTIMIZER_HIDE_VAR(wraps);	/* GCC would rebuild it for each plane. */
 		x ^= (x ^ ror_plane(x, PLANE_BITS - ROW_BITS)) & wraps;
 	}
 	return ror_plane(x, rows * ROW_BITS + right);
@@ -330,7 +330,7 @@ noinline void sc_decrypt_slots(const struct sc_sliced_key *key, struct sc_block 
 
 noinline void sc_wipe(void *work, size_t len)
 {
-	/* This lies where the frames of the caller's earlier calls were. */
+	/* This array covers the stack that the caller's earlier calls used. */
 	unsigned long frames[WIPED_STACK / sizeof(long)];
 
 	memzero_explicit(frames, sizeof(frames));

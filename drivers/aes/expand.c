@@ -17,7 +17,7 @@ static noinline u32 sub_word(u32 word)
 	return word;
 }
 
-/* This must return before the wipe, which would else save a register with a key word in it. */
+/* If this were inline, sc_wipe() could push a register that holds a key word onto the stack. */
 static noinline u32 expand(u8 rk[][SC_BLOCK_SIZE], const u8 *raw, u32 len)
 {
 	const u32 given = len / SC_BLOCK_SIZE;

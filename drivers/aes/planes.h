@@ -21,8 +21,9 @@
 #endif
 
 /*
- * Has @x computed here.  The rounds are written in an order that needs few
- * registers, which is lost if the compiler regroups the XORs.
+ * Makes the compiler compute @x at this point.
+ * The rounds are written in an order that needs few registers, which is lost if the
+ * compiler regroups the XORs.
  */
 static __always_inline unsigned long pin(unsigned long x)
 {

@@ -85,8 +85,8 @@
  * Spoils TMP0 to TMP3.
  */
 .macro	_next_keys	r, rcon, sha3, rounds, new, old
-	_expand_step	\sha3, \new\()0, \old\()0, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
-	_expand_step	\sha3, \new\()1, \old\()1, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
+	_next_round_key	\sha3, \new\()0, \old\()0, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
+	_next_round_key	\sha3, \new\()1, \old\()1, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
 	_use_keys	\r, \rounds, \new\()0, \new\()1
 .endm
 

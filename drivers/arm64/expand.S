@@ -17,7 +17,7 @@
 
 /* Turns \key into round key \r, and stores it. */
 .macro	_next_key	r, rcon, key, previous
-	_expand_step	0, \key, \previous, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
+	_next_round_key	0, \key, \previous, \rcon, ZERO, ROTATE, TMP0, TMP1, TMP2, TMP3
 	str		\key\()_q, [KEY, #16*\r]
 .endm
 

@@ -116,7 +116,7 @@
 	aese		\block\().16b, \key\().16b
 .endm
 
-/* Sets up the two constants that _expand_step needs. */
+/* Sets up the two constants that _next_round_key needs. */
 .macro	_expand_constants zero, rotate
 	movi		\zero\().16b, #0
 	/* In each column, the indices of the last word's bytes after RotWord. */
@@ -126,11 +126,11 @@
 .endm
 
 /*
- * One step of the AES key schedule.
+ * One round of the AES key schedule.
  *
  * In:     \key is the round key one key length back, and \previous is the round
  *         key just before the new one; for AES-128 they are the same register.
- *         \rcon is the round constant, or 0 for the steps of AES-256 that have
+ *         \rcon is the round constant, or 0 for the rounds of AES-256 that have
  *         neither a constant nor RotWord.  \zero and \rotate come from
  *         _expand_constants.
  * Out:    \key is the new round key.
@@ -139,7 +139,7 @@
  * When all four columns are equal ShiftRows changes nothing, so AESE with a
  * zero key is SubWord.  Meanwhile each word of \key takes in those before it.
  */
-.macro	_expand_step	sha3, key, previous, rcon, zero, rotate, t0, t1, t2, t3
+.macro	_next_round_key	sha3, key, previous, rcon, zero, rotate, t0, t1, t2, t3
   .if \rcon
 	tbl		\t0\().16b, {\previous\().16b}, \rotate\().16b
   .else

@@ -59,7 +59,7 @@
 	_vector		KEY9, 25
 	_vector		KEY10, 26
 
-	_vector		STEP, 27	/* what is added to one block's tweak to give the next */
+	_vector		DELTA, 27	/* what is added to one block's tweak to give the next */
 	_vector		SUM, 28		/* the checksum X */
 	_vector		NEXT, 29	/* in decryption, the tweak that follows this pass */
 	_vector		TMP0, 30
@@ -221,27 +221,27 @@
   .endif
 .endm
 
-/* Gives the blocks after BLOCK0 their tweaks, from TWEAK0 and STEP. */
+/* Gives the blocks after BLOCK0 their tweaks, from TWEAK0 and DELTA. */
 .macro	_set_tweaks	n
   .if \n > 1
-	_add		TWEAK1, TWEAK0, STEP
+	_add		TWEAK1, TWEAK0, DELTA
   .endif
   .if \n > 2
-	_add		TWEAK2, TWEAK1, STEP
-	_add		TWEAK3, TWEAK2, STEP
+	_add		TWEAK2, TWEAK1, DELTA
+	_add		TWEAK3, TWEAK2, DELTA
   .endif
   .if \n > 4
-	_add		TWEAK4, TWEAK3, STEP
-	_add		TWEAK5, TWEAK4, STEP
-	_add		TWEAK6, TWEAK5, STEP
-	_add		TWEAK7, TWEAK6, STEP
+	_add		TWEAK4, TWEAK3, DELTA
+	_add		TWEAK5, TWEAK4, DELTA
+	_add		TWEAK6, TWEAK5, DELTA
+	_add		TWEAK7, TWEAK6, DELTA
   .endif
 .endm
 
 /* If block \i is the last of \n, sets \out to the tweak that follows its own. */
 .macro	_tweak_after	i, n, out
   .if \i == \n - 1
-	_add		\out, TWEAK\i, STEP
+	_add		\out, TWEAK\i, DELTA
   .endif
 .endm
 
@@ -252,7 +252,7 @@
 /*
  * Takes \n whole blocks, where \n is 1, 2, 4 or 8.
  *
- * In:     SRC, DST, STEP, SUM, the round keys for \mode, and the first block's
+ * In:     SRC, DST, DELTA, SUM, the round keys for \mode, and the first block's
  *         tweak in TWEAK0.  DST is not used for ABSORB.
  * Out:    SRC, DST, SUM and TWEAK0 are ready for the next block.
  * Spoils: the first \n blocks and tweaks, NEXT, TMP0 and TMP1.
@@ -297,7 +297,7 @@
 .macro	_whole_blocks	sha3, mode, tweak
 	ldr		TWEAK0_q, [STATE, #\tweak]
 	ldr		SUM_q, [STATE, #SILVER_SUM]
-	_add		TWEAK0, TWEAK0, STEP
+	_add		TWEAK0, TWEAK0, DELTA
 
 	/* Only the low bits of LEN count after this loop, and it leaves those alone. */
 	subs		LEN, LEN, #128
@@ -320,14 +320,14 @@
 	_pass		\sha3, \mode, 1
 .Lunder_one\@:
 	and		LEN, LEN, #15
-	sub		TMP0.2d, TWEAK0.2d, STEP.2d
+	sub		TMP0.2d, TWEAK0.2d, DELTA.2d
 	str		TMP0_q, [STATE, #\tweak]
 .endm
 
 /*
  * Takes the last LEN bytes of a message, from 1 to 15, in either direction.
  *
- * In:     SRC, DST, LEN, STEP, SUM, the forward round keys, and in TWEAK0 the
+ * In:     SRC, DST, LEN, DELTA, SUM, the forward round keys, and in TWEAK0 the
  *         tweak after that of the last whole block.
  * Out:    SUM.
  * Spoils: BLOCK0 to BLOCK2, TWEAK0 and TMP0.
@@ -349,23 +349,23 @@
 	_store_partial	BLOCK0, DST, LEN
   .endif
 	mov		BLOCK0.b[15], LEN_w
-	_add		TWEAK0, TWEAK0, STEP
+	_add		TWEAK0, TWEAK0, DELTA
 	_taes		1
 	_xor		SUM, SUM, BLOCK0
 .endm
 
 /*
  * Turns BLOCK0 into round key \r of kappa, and mixes that into the round keys
- * of K, or into STEP.  BLOCK1 and BLOCK2 hold the constants of _expand_step.
+ * of K, or into DELTA.  BLOCK1 and BLOCK2 hold the constants of _next_round_key.
  */
 .macro	_mix_subkey	r, rcon, sha3
-	_expand_step	\sha3, BLOCK0, BLOCK0, \rcon, BLOCK1, BLOCK2, TWEAK0, TWEAK1, TWEAK2, TWEAK3
+	_next_round_key	\sha3, BLOCK0, BLOCK0, \rcon, BLOCK1, BLOCK2, TWEAK0, TWEAK1, TWEAK2, TWEAK3
   .if \r == 1
 	_xor		KEY0, KEY0, BLOCK0
   .elseif \r == 9
 	mov		WORD, #1
-	dup		STEP.2d, WORD
-	orr		STEP.16b, STEP.16b, BLOCK0.16b
+	dup		DELTA.2d, WORD
+	orr		DELTA.16b, DELTA.16b, BLOCK0.16b
   .else
 	_xor		KEY\r, KEY\r, BLOCK0
   .endif
@@ -407,7 +407,7 @@ SYM_TYPED_FUNC_START(silver_start_\impl)
 	stp		KEY6_q, KEY7_q, [STATE, #SILVER_RK + 96]
 	stp		KEY8_q, KEY9_q, [STATE, #SILVER_RK + 128]
 	str		KEY10_q, [STATE, #SILVER_RK + 160]
-	str		STEP_q, [STATE, #SILVER_IC]
+	str		DELTA_q, [STATE, #SILVER_IC]
 	ret
 SYM_FUNC_END(silver_start_\impl)
 
@@ -419,8 +419,8 @@ SYM_FUNC_END(silver_start_\impl)
 SYM_TYPED_FUNC_START(silver_absorb_\impl)
 	mov		LEN_w, AD_LEN_w
 	_load_keys	STATE
-	/* The AD's tweaks step by the low half of IC alone. */
-	ldr		STEP_d, [STATE, #SILVER_IC]
+	/* The AD's tweaks go up by the low half of IC alone. */
+	ldr		DELTA_d, [STATE, #SILVER_IC]
 	_whole_blocks	\sha3, ABSORB, SILVER_AD_TWEAK
 	cbz		LEN, .Labsorbed\@
 
@@ -443,7 +443,7 @@ SYM_FUNC_END(silver_absorb_\impl)
 SYM_TYPED_FUNC_START(silver_encrypt_\impl)
 	mov		LEN_w, LEN_w		/* The caller need not clear the top half. */
 	_load_keys	STATE
-	ldr		STEP_q, [STATE, #SILVER_IC]
+	ldr		DELTA_q, [STATE, #SILVER_IC]
 	_whole_blocks	\sha3, ENCRYPT, SILVER_TWEAK
 	cbz		LEN, .Lencrypted\@
 	_crypt_rest	ENCRYPT
@@ -463,7 +463,7 @@ SYM_TYPED_FUNC_START(silver_decrypt_\impl)
   .irp key, KEY9, KEY8, KEY7, KEY6, KEY5, KEY4, KEY3, KEY2, KEY1
 	_inverse_mix	\key
   .endr
-	ldr		STEP_q, [STATE, #SILVER_IC]
+	ldr		DELTA_q, [STATE, #SILVER_IC]
 	_whole_blocks	\sha3, DECRYPT, SILVER_TWEAK
 	cbz		LEN, .Ldecrypted\@
 	_load_keys	STATE

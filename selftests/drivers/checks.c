@@ -55,10 +55,10 @@ bool test_lengths(const struct subject *s)
 	return true;
 }
 
-static bool random_case(const struct subject *s, size_t ad_len, size_t len, u32 first_step)
+static bool random_case(const struct subject *s, size_t ad_len, size_t len, u32 first_call)
 {
 	struct vector *v = vector_for(s, ad_len, len);
-	bool ok = trial_passes(s, v, random_trial(first_step));
+	bool ok = trial_passes(s, v, random_trial(first_call));
 
 	free(v);
 	return ok;

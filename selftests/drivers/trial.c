@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trial.h"
 
-struct trial random_trial(u32 first_step)
+struct trial random_trial(u32 first_call)
 {
-	struct trial t = { .where = random_below(NR_PLACEMENTS), .first_step = first_step };
+	struct trial t = { .where = random_below(NR_PLACEMENTS), .first_call = first_call };
 
 	t.in_place = random_below(2);
 	return t;
@@ -59,11 +59,11 @@ bool stage_is_right(const struct stage *g, const struct vector *v, enum sc_direc
 }
 
 /* The size of the call that follows @done of @len bytes: often small, now and then huge. */
-static u32 next_step(const struct subject *s, struct trial t, u32 done, u32 len)
+static u32 next_call(const struct subject *s, struct trial t, u32 done, u32 len)
 {
-	u32 step = s->stride * (done ? 1 + random_below(2 << random_below(10)) : t.first_step);
+	u32 size = s->stride * (done ? 1 + random_below(2 << random_below(10)) : t.first_call);
 
-	return step < len - done ? step : len - done;
+	return size < len - done ? size : len - done;
 }
 
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -93,11 +93,11 @@ static bool run_steps(const struct subject *s, const struct stage *g, enum sc_di
 	head.dst = NULL;
 	s->ops->start(st, (struct sc_key *)g->key.data, &head);
 	for (at = 0; at < msg->ad_len; at += n) {
-		n = next_step(s, t, at, msg->ad_len);
+		n = next_call(s, t, at, msg->ad_len);
 		absorb(st, msg->ad + at, n | SOIL);
 	}
 	for (at = 0; at < msg->len; at += n) {
-		n = next_step(s, t, at, msg->len);
+		n = next_call(s, t, at, msg->len);
 		crypt(st, msg->src + at, msg->dst + at, n | SOIL);
 	}
 	s->ops->finish(st, g->tag.data);
@@ -113,13 +113,13 @@ bool trial_passes(const struct subject *s, const struct vector *v, struct trial 
 	static struct stage g;
 
 	for (enum sc_direction dir = 0; dir < SC_NR_DIRECTIONS; dir++) {
-		describe("%s %s %s: message %zu, AD %zu, nonce %zu, %s, %s, first step %u",
+		describe("%s %s %s: message %zu, AD %zu, nonce %zu, %s, %s, first call %u",
 			 s->impl->label, s->variant->name, direction_name(dir),
 			 v->len, v->params.ad_len, v->params.nonce_len,
 			 t.in_place ? "in place" : "out of place", placement_names[t.where],
-			 t.first_step);
+			 t.first_call);
 		stage_set(&g, s, v, dir, t);
-		if (!t.first_step)
+		if (!t.first_call)
 			s->ops->whole[dir]((struct sc_key *)g.key.data, &g.msg, g.tag.data);
 		else if (!run_steps(s, &g, dir, t))
 			return false;

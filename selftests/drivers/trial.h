@@ -13,10 +13,10 @@ struct trial {
 	 * If not zero, use the separate steps.  The first call of each takes
 	 * this many strides, and later ones a random number.
 	 */
-	u32 first_step;
+	u32 first_call;
 };
 
-struct trial random_trial(u32 first_step);
+struct trial random_trial(u32 first_call);
 
 /* Whether @s turns the plaintext of @v into its ciphertext and back, with the right tags. */
 bool trial_passes(const struct subject *s, const struct vector *v, struct trial t);
