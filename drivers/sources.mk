@@ -8,7 +8,7 @@ sc-sources-portable += silver/batch.c silver/cipher.c silver/generic.c
 
 # Each architecture lists the files of its own folder.
 sc-sources-x86 := impls.c copy.S expand.S
-sc-sources-x86 += cpfb.S cpfb-start.S
+sc-sources-x86 += cpfb.S cpfb-held.S cpfb-start.S
 sc-sources-x86 += cpfb-lanes.S cpfb-together.S
 sc-sources-x86 += silver.S silver-held.S silver-pair.S
 

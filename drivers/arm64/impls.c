@@ -14,6 +14,8 @@ SC_DEFINE_WHOLE(silver, impl)							\
 static const struct silver_ops silver_##impl = {				\
 	.steps = SC_OPS(silver, impl),						\
 };										\
+CPFB_DECLARE_ASSEMBLY(impl);							\
+SC_DEFINE_WHOLE(cpfb, impl)							\
 CPFB_DEFINE_OPS(impl, .lanes = CPFB_COMB_LANES);				\
 static const struct sc_impl impl_##impl = {					\
 	.name = "ce",								\

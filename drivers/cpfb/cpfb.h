@@ -71,11 +71,13 @@ static inline const struct cpfb_ops *cpfb_ops(const struct sc_ops *steps)
 	return (const struct cpfb_ops *)steps;
 }
 
-/* Declares the functions of an implementation in assembly, and defines cpfb_IMPL. */
-#define CPFB_DEFINE_OPS(impl, ...)						\
+/* Declares the functions that every implementation in assembly has. */
+#define CPFB_DECLARE_ASSEMBLY(impl)						\
 SC_DECLARE_STEPS(cpfb, impl);							\
-extern cpfb_lanes_t cpfb_decrypt_lanes_##impl;					\
-SC_DEFINE_WHOLE(cpfb, impl)							\
+extern cpfb_lanes_t cpfb_decrypt_lanes_##impl
+
+/* Defines cpfb_IMPL, after those and the two functions for a whole message. */
+#define CPFB_DEFINE_OPS(impl, ...)						\
 static const struct cpfb_ops cpfb_##impl = {					\
 	.steps = SC_OPS(cpfb, impl),						\
 	.decrypt_lanes = cpfb_decrypt_lanes_##impl,				\

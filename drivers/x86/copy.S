@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Copying and zeroing with vectors, for a caller that holds the FPU anyway.  On
+ * Copying and zeroing with vectors, for a caller that has taken the FPU already.  On
  * spans the size of a packet, these beat the kernel's memcpy() and memset().
  */
 #include "macros.h"

@@ -24,14 +24,10 @@
 #ifndef SC_X86_CPFB_LAYOUTS_H
 #define SC_X86_CPFB_LAYOUTS_H
 
-#include "macros.h"
+#include "cpfb.h"
 
 .section .rodata
-	.balign		64
-.Lspread64:		/* Moves three words of data and a counter to each block. */
-	.long		0, 1, 2, 19,  3, 4, 5, 23,  6, 7, 8, 27,  9, 10, 11, 31
-.Lgather64:		/* Packs the last piece of one vector, and all but the last of the next. */
-	.long		12, 13, 14,  16, 17, 18,  20, 21, 22,  24, 25, 26,  0, 0, 0, 0
+	_packed512_constants
 .Lspread32:
 	.long		0, 1, 2, 11,  3, 4, 5, 15
 .Lgather32:

@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* AES-CPFB with AES-NI and VAES: from the nonce to the two subkeys, X and S. */
-#include "expand.h"
+#include "cpfb.h"
 
 .section .rodata
 	_key_constants
-.Llengths:		/* from the two lengths, AD first, to the first block of X */
-	.byte		-1, -1, -1, -1, 7, 6, 5, 4, 3, 2, 1, 0, -1, -1, -1, -1
-.Lsecond_kappa:
-	.byte		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8
+	_cpfb_constants
 
 .text
 
@@ -137,49 +134,16 @@
 .endm
 
 /*
- * Makes the block B(0) of the nonce.  The kernel has just stored its own nonces,
- * of 12 and 15 bytes, in two halves, and no load here spans those.
- *
- * In:		MSG
- * Out:		KAPPA0
- * Spoils:	%rax, %rcx, %r8, %r9
- */
-.macro	_load_nonce
-	mov		MSG_NONCE(MSG), %r9
-	mov		MSG_NONCE_LEN(MSG), %r8d
-	_v		movq, (%r9), KAPPA0
-	mov		-4(%r9,%r8), %eax		/* the last four bytes */
-	lea		-12*8(,%r8,8), %ecx
-	sub		$8, %r8d
-	test		%ecx, %ecx
-	jz		.Lloaded\@
-	js		.Lshort\@
-	shl		%cl, %rax
-	mov		8(%r9), %ecx
-	or		%rcx, %rax
-	jmp		.Lloaded\@
-.Lshort\@:
-	neg		%ecx
-	shr		%cl, %rax
-.Lloaded\@:
-	shl		$56, %r8
-	or		%r8, %rax
-	_op_imm		pinsrq, 1, %rax, KAPPA0
-.endm
-
-/*
  * void cpfb_start_IMPL(struct sc_state *st, const struct sc_key *key, const struct sc_msg *msg)
  *
  * The first X and S are encrypted while the subkeys are being expanded.  It may
  * spoil V0..V15, and the general registers that the ABI gives a callee.
  */
 .macro	_start
-	_load_nonce
+	_load_nonce	MSG, KAPPA0
 	_op		pxor, .Lsecond_kappa(%rip), KAPPA0, KAPPA1
 
-	_v		movd, MSG_AD_LEN(MSG), SUM
-	_op_imm		pinsrd, 1, MSG_LEN(MSG), SUM
-	_op		pshufb, .Llengths(%rip), SUM, SUM
+	_load_lengths	MSG, SUM
 	movq		$0, CPFB_AD_PIECES(ST)		/* and CPFB_PIECES */
 	mov		KEY_ROUNDS(SCHEDULE), %eax
 	mov		%eax, CPFB_ROUNDS(ST)

@@ -44,7 +44,7 @@
 .endm
 
 /*
- * Makes round key \r, and calls "\use r, n" with the number of its register.
+ * Makes round key \r, and calls any "\use r, n" with the number of its register.
  * All other arguments are register numbers too.
  *
  *	\z		goes from z[r-4] to z[r]
@@ -70,7 +70,9 @@
   .endif
 	_and_xor	.Lwords_0_2(%rip), V\y, V\a
 	_and_xor	.Lwords_0_1(%rip), V\a, V\key
+  .ifnb \use
 	\use		\r, \key
+  .endif
 .endm
 
 /*
@@ -88,6 +90,25 @@
 	_expand128_round (\r+3), \use, z=10, z_before=13, y=7, a=15, key=8, tmp=7
   .endif
 .endr
+.endm
+
+/*
+ * The same for the key in V0, but round key r stays in Vr, and \use may be left out.
+ * The last three rounds take the registers that z is done with.  This needs AVX, and
+ * spoils V11..V15, of which \use may spoil V15.
+ */
+.macro	_expand128_held	use
+	_expand128_begin key=0, z0=11, z1=12, z2=13, z3=14, y=3, a0=2, a1=1, tmp=15
+	_expand128_round 1, use=\use, z=12, z_before=11, y=4, a=3, key=1, tmp=15
+	_expand128_round 2, use=\use, z=13, z_before=12, y=5, a=4, key=2, tmp=15
+	_expand128_round 3, use=\use, z=14, z_before=13, y=6, a=5, key=3, tmp=15
+	_expand128_round 4, use=\use, z=11, z_before=14, y=7, a=6, key=4, tmp=15
+	_expand128_round 5, use=\use, z=12, z_before=11, y=8, a=7, key=5, tmp=15
+	_expand128_round 6, use=\use, z=13, z_before=12, y=9, a=8, key=6, tmp=15
+	_expand128_round 7, use=\use, z=14, z_before=13, y=10, a=9, key=7, tmp=15
+	_expand128_round 8, use=\use, z=11, z_before=14, y=14, a=10, key=8, tmp=15
+	_expand128_round 9, use=\use, z=12, z_before=11, y=11, a=14, key=9, tmp=15
+	_expand128_round 10, use=\use, z=13, z_before=12, y=12, a=11, key=10, tmp=15
 .endm
 
 /*

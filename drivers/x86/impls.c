@@ -18,14 +18,20 @@ DEFINE_SILVER_WHOLE(vaes256, short_vaes256, fused_vaes256)
 DEFINE_SILVER_WHOLE(vaes256_evex, short_vaes256_evex, fused_vaes256_evex)
 DEFINE_SILVER_WHOLE(vaes512, short_vaes256_evex, wide_vaes512)
 
+CPFB_DECLARE_ASSEMBLY(aesni);
+SC_DEFINE_WHOLE(cpfb, aesni)
+CPFB_DECLARE_ASSEMBLY(avx);
+SC_DEFINE_WHOLE(cpfb, avx)
+DEFINE_CPFB_WHOLE(vaes256, short_vaes256, CPFB_MAX_SHORT)
+DEFINE_CPFB_WHOLE(vaes256_evex, short_vaes256_evex, CPFB_MAX_SHORT)
+DEFINE_CPFB_WHOLE(vaes512, wide_vaes512, ~0U)
+
 #define DEFINE_IMPL(impl, pairs, nr_lanes, ...)					\
 static const struct silver_ops silver_##impl = {				\
 	.steps = SC_OPS(silver, impl, .open = silver_open_##impl),		\
 	.pair = pairs,								\
 };										\
-extern cpfb_flush_lanes_t cpfb_flush_lanes_##impl;				\
-extern cpfb_derive_lanes_t cpfb_derive_lanes_##impl;				\
-extern cpfb_encrypt_lanes_t cpfb_encrypt_lanes_##impl;				\
+DECLARE_LANES(impl);								\
 CPFB_DEFINE_OPS(impl, .lanes = nr_lanes,					\
 		.flush_lanes = cpfb_flush_lanes_##impl,				\
 		.derive_lanes = cpfb_derive_lanes_##impl,			\

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The assembly functions that several x86 implementations may share. */
+/* The x86 assembly's functions, other than the steps and those for a whole message. */
 #ifndef SC_X86_SHARED_H
 #define SC_X86_SHARED_H
 
+#include "../cpfb/cpfb.h"
 #include "../silver/silver.h"
 
 void sc_expand_key_aesni(struct sc_key *key, const u8 *raw, u32 len);
@@ -17,5 +18,11 @@ void sc_zero_zmm(u8 *dst, size_t len);
 
 extern silver_pair_t silver_encrypt_pair_vaes256, silver_decrypt_pair_vaes256;
 extern silver_pair_t silver_encrypt_pair_vaes256_evex, silver_decrypt_pair_vaes256_evex;
+
+/* What the x86 implementations have for a comb, beyond the lanes' loop. */
+#define DECLARE_LANES(impl)							\
+extern cpfb_flush_lanes_t cpfb_flush_lanes_##impl;				\
+extern cpfb_derive_lanes_t cpfb_derive_lanes_##impl;				\
+extern cpfb_encrypt_lanes_t cpfb_encrypt_lanes_##impl
 
 #endif /* SC_X86_SHARED_H */

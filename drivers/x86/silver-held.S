@@ -18,12 +18,12 @@
 	_key_constants
 	_silver_constants
 	.balign		64
-.Lzero:
-	.fill		64, 1, 0
 .Lfirst_shifts:		/* The four blocks get 1, 2, 2 and 4 times IC, */
 	.quad		0, 0, 1, 1, 1, 1, 2, 2
 .Lsecond_shifts:	/* and the third gets it once more. */
 	.quad		64, 64, 64, 64, 0, 0, 64, 64
+.Lzero:
+	.fill		32, 1, 0
 .Lhigh_half:
 	.fill		16, 1, 0
 	.fill		16, 1, 0xff
@@ -69,7 +69,7 @@
 	_name_list	INV, 16, 16, 17, 18, 19, 20, 21, 22, 23, 24
 .endm
 
-/* For _expand128_round: turns round key \r of kappa, in V\n, into the message's, or into IC. */
+/* For _expand128_held: turns round key \r of kappa, in V\n, into the message's, or into IC. */
 .macro	_mix_held_key	r, n
   .if \r == 9
 	vpor		.Lodd(%rip), V\n, V\n
@@ -80,32 +80,6 @@
 	vbroadcasti128	16*\r(SCHEDULE), TMP
 	vpxor		TMP, V\n, V\n
   .endif
-.endm
-
-/*
- * Goes from the nonce to KAPPA, IC and the round keys, at a width of 32.  Each round
- * leaves its key in a new register, and the last three take those that z is done with.
- */
-.macro	_derive_held_keys
-	_load_nonce16	MSG, KAPPA_X
-	vpxor		(SCHEDULE), KAPPA_X, KAPPA_X
-.irp r, 1,2,3,4,5,6,7,8,9
-	vaesenc		16*\r(SCHEDULE), KAPPA_X, KAPPA_X
-.endr
-	vaesenclast	160(SCHEDULE), KAPPA_X, KAPPA_X
-	vinserti128	$1, KAPPA_X, KAPPA, KAPPA
-
-	_expand128_begin key=0, z0=11, z1=12, z2=13, z3=14, y=3, a0=2, a1=1, tmp=15
-	_expand128_round 1, _mix_held_key, z=12, z_before=11, y=4, a=3, key=1, tmp=15
-	_expand128_round 2, _mix_held_key, z=13, z_before=12, y=5, a=4, key=2, tmp=15
-	_expand128_round 3, _mix_held_key, z=14, z_before=13, y=6, a=5, key=3, tmp=15
-	_expand128_round 4, _mix_held_key, z=11, z_before=14, y=7, a=6, key=4, tmp=15
-	_expand128_round 5, _mix_held_key, z=12, z_before=11, y=8, a=7, key=5, tmp=15
-	_expand128_round 6, _mix_held_key, z=13, z_before=12, y=9, a=8, key=6, tmp=15
-	_expand128_round 7, _mix_held_key, z=14, z_before=13, y=10, a=9, key=7, tmp=15
-	_expand128_round 8, _mix_held_key, z=11, z_before=14, y=14, a=10, key=8, tmp=15
-	_expand128_round 9, _mix_held_key, z=12, z_before=11, y=11, a=14, key=9, tmp=15
-	_expand128_round 10, _mix_held_key, z=13, z_before=12, y=12, a=11, key=10, tmp=15
 .endm
 
 /* TMP = round key \r ^ \t */
@@ -237,7 +211,15 @@
  */
 .macro	_begin_held
 	_width		32
-	_derive_held_keys
+	_load_nonce16	MSG, KAPPA_X
+	vpxor		(SCHEDULE), KAPPA_X, KAPPA_X
+.irp r, 1,2,3,4,5,6,7,8,9
+	vaesenc		16*\r(SCHEDULE), KAPPA_X, KAPPA_X
+.endr
+	vaesenclast	160(SCHEDULE), KAPPA_X, KAPPA_X
+	vinserti128	$1, KAPPA_X, KAPPA, KAPPA
+	_expand128_held	_mix_held_key
+
 	_width		16
 	vmovdqa		RK2, SUM
 	mov		MSG_AD_LEN(MSG), LEFT
@@ -424,7 +406,8 @@
 	vpxorq		T\i, SUM, SUM
     .endif
 	vpxord		RK10, B\i, B\i
-	vaesenclast	.Lzero(%rip), TWEAK, T\i
+	vpxord		T\i, T\i, T\i
+	vaesenclast	T\i, TWEAK, T\i
 	vpaddq		DELTA, TWEAK, TWEAK
   .endif
 .endr

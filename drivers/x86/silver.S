@@ -10,17 +10,17 @@
  *
  * Beside its ten AES instructions a block needs eight others (seven with
  * ternary logic): the next tweak, three tweaked round keys, the first round
- * key, and three for the checksum.  Where AES has two of three vector ports,
- * those bound the speed, and only if they are spread out: instructions that
- * wait for the last round clog the scheduler, which then sends them to the AES
+ * key, and three for the checksum.  Intel's CPUs run AES on two of three vector
+ * ports, so those others should all go to the third.  But if many of them wait
+ * for the last round, they fill the scheduler, which then sends them to the AES
  * ports.  So the main loop puts off a pass's checksum until a middle round of
- * the next pass.
+ * the next pass, when its inputs are ready.
  *
  * A short message is bound by the chain of nonce, subkey, blocks and tag.  A
  * partial last block, the "rest", adds two dependent encryptions to that chain.
  * The first is started before the whole blocks and the second near their end,
- * so that both run in their shadow.  Together at the start they would hold up
- * retirement for longer than the CPU can work ahead.
+ * so that both overlap with those.  If both came first, the CPU would run out of
+ * room for later instructions while it waited for them.
  *
  * Decryption uses the equivalent inverse cipher, which wants the tweak T after
  * InvMixColumns.  There is no wide aesimc, but aesdec(aesenclast(T, 0), k) is
@@ -58,7 +58,7 @@
 	_name		KEY1, 15
 	/* A pass of up to four vectors keeps its tweaks in T0..T3. */
 	_name_list	T, 4, 5, 6, 7
-	/* These last through passes of one and two vectors. */
+	/* Passes of one and two vectors leave these alone. */
 	_name		REST, 3		/* Z, and then the rest's part of the checksum */
 	_name		REST_TWEAK, 2
 	/* With AVX-512, U0..U7 keep the input's part of the checksum, */

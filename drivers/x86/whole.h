@@ -3,13 +3,14 @@
 #ifndef SC_X86_WHOLE_H
 #define SC_X86_WHOLE_H
 
-#include "../steps.h"
+#include "../cpfb/cpfb.h"
 
 /* The functions for a whole message take the AD block by block, so more is left to the steps. */
 #define MAX_FUSED_AD		64
 
-/* Up to this length, Silver's short functions were the faster on Zen 4. */
+/* Up to these lengths, the short functions were the faster on Zen 4. */
 #define SILVER_MAX_SHORT	95
+#define CPFB_MAX_SHORT		96
 
 /* This is not inline, so that a message with little AD needs no frame on the stack. */
 static noinline struct sc_tag_words open_with(const struct sc_key *key, const struct sc_msg *msg,
@@ -71,6 +72,23 @@ static void silver_decrypt_whole_##impl(const struct sc_key *key,			\
 					const struct sc_msg *msg, u8 *tag)		\
 {											\
 	store_tag(tag, silver_open_##impl(key, msg));					\
+}
+
+/* Defines AES-CPFB's two.  cpfb_encrypt_@held takes messages of up to @max_len bytes. */
+#define DEFINE_CPFB_WHOLE(impl, held, max_len)						\
+CPFB_DECLARE_ASSEMBLY(impl);								\
+extern sc_whole_t cpfb_encrypt_##held;							\
+SC_DEFINE_IN_STEPS(cpfb_encrypt_in_steps_##impl, cpfb, encrypt, impl)			\
+SC_DEFINE_IN_STEPS(cpfb_decrypt_whole_##impl, cpfb, decrypt, impl)			\
+											\
+static void cpfb_encrypt_whole_##impl(const struct sc_key *key,				\
+				      const struct sc_msg *msg, u8 *tag)		\
+{											\
+	if (msg->len <= (max_len) && msg->ad_len <= MAX_FUSED_AD &&			\
+	    key->rounds == SC_AES128_ROUNDS)						\
+		cpfb_encrypt_##held(key, msg, tag);					\
+	else										\
+		cpfb_encrypt_in_steps_##impl(key, msg, tag);				\
 }
 
 #endif /* SC_X86_WHOLE_H */
