@@ -66,7 +66,8 @@ def references():
 def test_no_instance_takes_the_place_of_the_best_driver(net, alg, slow):
     ours = f"ctriv({alg})"
     with ciphers_alone():
-        for name in f"seqiv({slow})", f"pcrypt({slow})", f"pcrypt({ours})", f"ctriv({slow})":
+        # seqiv comes last, as a new driver that outranks `slow` removes the instances over it.
+        for name in f"pcrypt({slow})", f"pcrypt({ours})", f"ctriv({slow})", f"seqiv({slow})":
             sock = socket.socket(socket.AF_ALG, socket.SOCK_SEQPACKET)
             # It is as good if the kernel refuses to make the instance.
             with sock, contextlib.suppress(OSError):
