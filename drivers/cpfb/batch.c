@@ -58,7 +58,7 @@ static bool start_together(const struct work *w, const struct sc_group *g, unsig
 	return true;
 }
 
-/* Wipes only what combs of at most @lanes lanes have used: the rest would cost as much again. */
+/* Wipes only what combs of at most @lanes lanes have used, which spares small batches. */
 static void wipe_comb(struct cpfb_comb *comb, const struct sc_impl *impl, unsigned int lanes,
 		      bool together)
 {

@@ -347,6 +347,7 @@
 	_load_lanes
 	test		DONE, DONE
 	jnz		.Lchunk\@
+	/* Nothing hides the copying of the first chunk. */
 	xor		LANE, LANE
 	xor		OFFSET, OFFSET
 	mov		COMB, HALF
@@ -356,6 +357,7 @@
 	_enter_chunk
 	.balign		16
 .Lpiece\@:
+	/* LANE writes the chunk before this one, and reads the chunk after it. */
 	cmp		WHOLE, COMB_PIECES(COMB,LANE,4)
 	jb		.Lcopy_parts\@
 	mov		COMB_DST(COMB,LANE,8), MESSAGE
@@ -366,6 +368,7 @@
 	_copy_whole	CHUNK_SIZE, MESSAGE, INPUT, HALF
 	_prefetch_chunk	2*CHUNK_SIZE
 .Lcopied\@:
+	/* The number goes by way of memory, since only AVX-512 can broadcast from %eax. */
 	inc		DONE
 	mov		DONE, %eax
 	bswap		%eax

@@ -39,7 +39,7 @@
 	.set		KEY_SIZE, %rsi	/* AT - OLD */
 	.set		MASTERS, %rdx	/* a lane's place in comb->key */
 	.set		MASTER, %rsi	/* its struct sc_key */
-	.set		SCHEDULE, %r9	/* their entry in .Lschedule128 or .Lschedule256 */
+	.set		SCHEDULE, %r9	/* the round's entry in .Lschedule128 or .Lschedule256 */
 	.set		LEFT, %r10d	/* round keys still to make */
 	.set		TO_E1, COMB_RK1 - COMB_RK0
 	.set		TO_BLOCKS, COMB_BLOCKS - COMB_RK0
