@@ -5,7 +5,7 @@
 
 #include "calls.h"
 
-#define MAX_COUNT	50
+#define MAX_COUNT	(2 * SILVER_CPFB_BATCH_SIZE + 20)
 #define MAX_LEN		700
 #define THREADS		8
 /* The stack that musl gives a thread, which is the smallest in common use. */
@@ -136,6 +136,29 @@ bool mixed_batches(void)
 	for (size_t i = 0; i < MAX_COUNT; i++)
 		free_sample(&samples[i]);
 	return ok;
+}
+
+static bool no_memory;
+static unsigned int refusals;
+
+/* This takes the place of libc's, for the library too. */
+void *malloc(size_t size)
+{
+	/* The tests' own vectors are smaller than a batch's working memory. */
+	if (!no_memory || size < 8192)
+		return aligned_alloc(16, (size + 15) & ~15UL);
+	refusals++;
+	return NULL;
+}
+
+bool batches_without_memory(void)
+{
+	bool ok;
+
+	no_memory = true;
+	ok = mixed_batches();
+	no_memory = false;
+	return ok && expect(refusals);
 }
 
 static struct sample shared[THREADS];

@@ -141,5 +141,6 @@ int main(void)
 	ktap_check(refuses_excess(), "lengths beyond the limit are refused, and not cut short");
 	ktap_check(takes_the_longest_message(), "lengths at the limit are taken");
 	ktap_check(mixed_batches(), "batches of mixed keys, lengths and failures");
+	ktap_check(batches_without_memory(), "batches give the same results when malloc() fails");
 	return ktap_end();
 }

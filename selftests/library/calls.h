@@ -41,6 +41,7 @@ bool refuses_excess(void);
 bool takes_the_longest_message(void);
 
 bool mixed_batches(void);
+bool batches_without_memory(void);
 bool threads_share_keys(void);
 
 #endif /* CALLS_H */
