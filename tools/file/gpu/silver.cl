@@ -115,7 +115,7 @@ static __always_inline void crypt_blocks(__global struct job *job, __global stru
 	__global struct state *st = states + chunk;
 	__global ulong2 *blocks = chunk_blocks(job, chunk);
 	const uint end = chunk_len(job, chunk) / 16;
-	const ulong2 step = st->ic * items;
+	const ulong2 advance = st->ic * items;
 	uint at = get_global_id(0) & (items - 1);
 	ulong2 tweak = st->kappa + st->ic * (at + 1), sum = 0;
 
@@ -133,7 +133,7 @@ static __always_inline void crypt_blocks(__global struct job *job, __global stru
 			}
 			put_block(x, i, in);
 			put_block(t, i, ahead);
-			ahead += step;
+			ahead += advance;
 		}
 		transpose(x);
 		transpose(t);
@@ -149,7 +149,7 @@ static __always_inline void crypt_blocks(__global struct job *job, __global stru
 				blocks[at + i * items] = out;
 				sum ^= decrypt ? out : out + tweak;
 			}
-			tweak += step;
+			tweak += advance;
 		}
 	}
 	atomic_xor(st->sum, as_uint4(sum).s0);

@@ -41,7 +41,7 @@ static void blame(int culprit)
 	set_failure("rank %d: %s", culprit, message);
 }
 
-/* Returns whether a step went well on every rank.  If not, all get the first one's failure. */
+/* Returns whether a stage went well on every rank.  If not, all get the first one's failure. */
 static bool everywhere(bool ok)
 {
 	char message[FAILURE_SIZE] = "";
