@@ -202,7 +202,7 @@ enum outcome session_take_probe(struct session *s, const struct probe *probe,
 	s->silence = 0;
 	if (s->phase == PROBING) {
 		s->keys.peer = *source;
-		return keys_add(&s->keys, s->options, s->ssl) && send_token(s) ? READY : FAILED;
+		return keys_add(&s->keys, s->options, s->ssl) ? READY : FAILED;
 	}
 	if (endpoint_port(source) != endpoint_port(&s->keys.peer))
 		session_spoil(s, "a NAT has changed the peer's port");
@@ -237,7 +237,14 @@ enum outcome session_tick(struct session *s)
 	return CONTINUES;
 }
 
-/* If the request cannot be sent, the connection is broken, and the next read says so. */
+/* Here and below, a message that cannot be sent shows as a failure of the next read. */
+void session_promote(struct session *s)
+{
+	s->phase = CURRENT;
+	if (listens(s))
+		send_token(s);
+}
+
 void session_spoil(struct session *s, const char *why)
 {
 	if (s->stale)

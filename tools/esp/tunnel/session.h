@@ -73,6 +73,12 @@ enum outcome session_take_probe(struct session *s, const struct probe *probe,
 
 enum outcome session_tick(struct session *s);
 
+/*
+ * Follows READY, once the policy sends with the session's SAs.  If the listener told
+ * its peer any earlier, the peer might remove an SA that is still in use.
+ */
+void session_promote(struct session *s);
+
 /* Asks for a successor, unless that was done before. */
 void session_spoil(struct session *s, const char *why);
 

@@ -61,7 +61,7 @@ static void go_up(struct tunnel *t, struct session *s)
 		warnx("up: %s to %s through %s, with %s", options->nets.local.text,
 		      options->nets.remote.text, describe(&s->keys.peer), options->cipher->name);
 	}
-	s->phase = CURRENT;
+	session_promote(s);
 	t->current = s;
 	t->keyed_at = now();
 	t->problem[0] = '\0';
