@@ -69,7 +69,7 @@ int sc_burst_decrypt(struct sc_packet *packet)
 	struct burst_queue *q;
 	struct sc_window *w;
 
-	if (!in_softirq() || irqs_disabled() || sc_caller_waits(&packet->req))
+	if (!in_softirq() || !sc_may_queue(&packet->req))
 		return sc_aead_decrypt(&packet->req);
 
 	q = this_cpu_ptr(&queues);

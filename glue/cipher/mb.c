@@ -36,7 +36,7 @@
  * @last_run: the last submitter's address plus the number of times that it had left its CPU
  */
 struct mb_queue {
-	spinlock_t lock;		/* taken with interrupts off */
+	spinlock_t lock;		/* taken with bottom halves off */
 	struct crypto_queue requests;
 	struct task_struct *waker;
 	struct work_struct work;
@@ -51,10 +51,9 @@ static struct sc_pool pool;
 
 static int enqueue(struct mb_queue *q, struct aead_request *req)
 {
-	unsigned long flags;
 	int status;
 
-	spin_lock_irqsave(&q->lock, flags);
+	spin_lock_bh(&q->lock);
 	status = crypto_enqueue_request(&q->requests, &req->base);
 	/* A worker that finds requests goes on until there are none, so only the first wakes it. */
 	if (q->requests.qlen == 1) {
@@ -63,13 +62,13 @@ static int enqueue(struct mb_queue *q, struct aead_request *req)
 		/* Normally on the queue's own CPU, but any will do if the task has moved. */
 		queue_work(workqueue, &q->work);
 	}
-	spin_unlock_irqrestore(&q->lock, flags);
+	spin_unlock_bh(&q->lock);
 	return status;
 }
 
 static int mb_decrypt(struct aead_request *req)
 {
-	return sc_caller_waits(req) ? sc_aead_decrypt(req) : enqueue(raw_cpu_ptr(&queues), req);
+	return sc_may_queue(req) ? enqueue(raw_cpu_ptr(&queues), req) : sc_aead_decrypt(req);
 }
 
 /*
@@ -102,7 +101,7 @@ static int disk_decrypt(struct aead_request *req)
 	struct mb_queue *q = raw_cpu_ptr(&queues);
 	int status;
 
-	if (sc_caller_waits(req) || will_be_lone(q) || would_overflow(q, req))
+	if (!sc_may_queue(req) || will_be_lone(q) || would_overflow(q, req))
 		return sc_aead_decrypt(req);
 	/* The queue can have filled since it was looked at. */
 	status = enqueue(q, req);
@@ -119,11 +118,11 @@ static void let_waker_go_on(struct mb_queue *q)
 	struct task_struct *waker;
 	bool has_room;
 
-	spin_lock_irq(&q->lock);
+	spin_lock_bh(&q->lock);
 	waker = q->waker;
 	q->waker = NULL;
 	has_room = q->requests.qlen && q->requests.qlen < SC_WINDOW;
-	spin_unlock_irq(&q->lock);
+	spin_unlock_bh(&q->lock);
 
 	if (!waker)
 		return;
@@ -146,13 +145,13 @@ static void fill_window(struct mb_queue *q, struct sc_window *w)
 	struct crypto_async_request *backlog[SC_WINDOW];
 	unsigned int i, admitted = 0;
 
-	spin_lock_irq(&q->lock);
+	spin_lock_bh(&q->lock);
 	for (w->n = 0; w->n < SC_WINDOW && q->requests.qlen; w->n++) {
 		backlog[admitted] = crypto_get_backlog(&q->requests);
 		admitted += !!backlog[admitted];
 		w->reqs[w->n] = aead_request_cast(crypto_dequeue_request(&q->requests));
 	}
-	spin_unlock_irq(&q->lock);
+	spin_unlock_bh(&q->lock);
 
 	for (i = 0; i < admitted; i++)
 		complete_request(aead_request_cast(backlog[i]), -EINPROGRESS);

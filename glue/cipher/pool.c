@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the two kinds of queue share: working memory on each CPU, and the count of batches. */
+#include <linux/bottom_half.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/percpu.h>
@@ -77,8 +78,10 @@ static DEFINE_PER_CPU(unsigned long [NR_SIZES], batch_sizes);
 void sc_window_decrypt(struct sc_window *w)
 {
 	sc_batch_decrypt_own(w->batch, w->reqs, w->errs, w->n);
-	this_cpu_add(batch_sizes[NR_SIZES - 1], (w->n - 1) / NR_SIZES);
-	this_cpu_inc(batch_sizes[(w->n - 1) % NR_SIZES]);
+	local_bh_disable();
+	__this_cpu_add(batch_sizes[NR_SIZES - 1], (w->n - 1) / NR_SIZES);
+	__this_cpu_inc(batch_sizes[(w->n - 1) % NR_SIZES]);
+	local_bh_enable();
 }
 
 static int get_batch_sizes(char *buf, const struct kernel_param *kp)

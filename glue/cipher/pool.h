@@ -4,6 +4,8 @@
 #define SC_GLUE_POOL_H
 
 #include <crypto/silver_cpfb.h>
+#include <linux/irqflags.h>
+#include <linux/preempt.h>
 
 #include "aead.h"
 
@@ -33,10 +35,14 @@ void sc_pool_put(struct sc_pool *pool);
 /* Decrypts the requests of @w, and counts them in the parameter mb_batch_sizes. */
 void sc_window_decrypt(struct sc_window *w);
 
-/* A caller that only waits for @req can submit nothing that might share a batch with it. */
-static inline bool sc_caller_waits(const struct aead_request *req)
+/*
+ * A caller that only waits for @req can submit nothing that might share a batch with it.
+ * The queues are guarded by turning bottom halves off, which interrupts may not do.
+ */
+static inline bool sc_may_queue(const struct aead_request *req)
 {
-	return !req->base.complete || req->base.complete == crypto_req_done;
+	return req->base.complete && req->base.complete != crypto_req_done &&
+	       !in_hardirq() && !irqs_disabled();
 }
 
 #endif /* SC_GLUE_POOL_H */
