@@ -112,6 +112,8 @@ static __always_inline void sc_copy_few(u8 *dst, const u8 *src, u32 len)
 {
 	for (; len >= 8; len -= 8, dst += 8, src += 8)
 		put_unaligned(get_unaligned((const u64 *)src), (u64 *)dst);
+	if (!len)
+		return;
 	if (len & 4)
 		put_unaligned(get_unaligned((const u32 *)src), (u32 *)dst);
 	if (len & 2)
@@ -146,22 +148,25 @@ enum sc_access { SC_READ, SC_WRITE, SC_ZERO };
 static __always_inline bool sc_cursor_access(struct sc_cursor *cur, enum sc_access how, u8 *buf,
 					     u32 len, const struct sc_impl *impl)
 {
+	/* This stays in registers, where *@cur would be reloaded after each copy. */
+	struct sc_cursor at = *cur;
 	u32 done, n;
 	u8 *addr;
 
 	for (done = 0; done < len; done += n) {
-		n = sc_cursor_span(cur, len - done);
+		n = sc_cursor_span(&at, len - done);
 		if (unlikely(!n))
 			return false;
-		addr = sc_cursor_map(cur);
+		addr = sc_cursor_map(&at);
 		if (how == SC_READ)
 			sc_copy(impl, buf + done, addr, n);
 		else if (how == SC_WRITE)
 			sc_copy(impl, addr, buf + done, n);
 		else
 			memset(addr, 0, n);
-		sc_cursor_unmap(cur, addr, n, how != SC_READ);
+		sc_cursor_unmap(&at, addr, n, how != SC_READ);
 	}
+	*cur = at;
 	return true;
 }
 

@@ -74,21 +74,21 @@ static __always_inline u8 *sc_locate_linear(struct sc_msg *msg, const struct aea
 	return (dir == SC_ENCRYPT ? dst : src) + req->assoclen + msg->len;
 }
 
-/* After sc_parse(), finds or gathers the AD, and leaves @r->src at the message. */
+/* After sc_parse(), finds or gathers the AD, and leaves @src at the message. */
 static __always_inline bool sc_locate_ad(struct sc_msg *msg, struct sc_route *r,
-					 const struct aead_request *req)
+					 struct sc_cursor *src, const struct aead_request *req)
 {
-	r->src = (struct sc_cursor){ req->src, 0 };
+	*src = (struct sc_cursor){ req->src, 0 };
 	if (SC_DIRECT_MAP && req->src->length >= msg->ad_len) {
 		msg->ad = msg->ad_len ? sg_virt(req->src) : NULL;
-		r->src.pos = req->assoclen;
+		src->pos = req->assoclen;
 		return true;
 	}
 	if (msg->ad_len > SC_GATHERED_AD_SIZE ||
-	    !sc_cursor_access(&r->src, SC_READ, r->ad, msg->ad_len, NULL))
+	    !sc_cursor_access(src, SC_READ, r->ad, msg->ad_len, NULL))
 		return false;
 	msg->ad = r->ad;
-	r->src.pos += req->assoclen - msg->ad_len;
+	src->pos += req->assoclen - msg->ad_len;
 	return true;
 }
 
@@ -159,6 +159,7 @@ static __always_inline enum sc_way sc_choose_way(struct sc_msg *msg, struct sc_r
 						 enum sc_direction dir, bool in_batch)
 {
 	u32 in_tag_len = dir == SC_DECRYPT ? tag_len : 0;
+	struct sc_cursor src, dst;
 	bool needs_lane;
 
 	/* A lone call of the cipher must fit one section.  A batch paces itself. */
@@ -167,21 +168,24 @@ static __always_inline enum sc_way sc_choose_way(struct sc_msg *msg, struct sc_r
 
 	/* The lists of an empty message may have no page, or be missing. */
 	if (!sc_parse(msg, r->nonce, req, ctx, tag_len, dir) || !msg->len || !req->src ||
-	    !sc_locate_ad(msg, r, req) || !sc_cursor_seek(&r->src))
+	    !sc_locate_ad(msg, r, &src, req) || !sc_cursor_seek(&src))
+		return SC_WALKED;
+	dst = req->dst == req->src ? src : (struct sc_cursor){ req->dst, req->assoclen };
+	if (!sc_cursor_seek(&dst))
 		return SC_WALKED;
 
 	/*
 	 * dm-crypt decrypts in the pages of an O_DIRECT reader, who must not see
 	 * plaintext before its tag is checked.  So a sector goes to the buffer.
 	 */
-	r->sector = dir == SC_DECRYPT && sc_is_sector(&r->src, msg->len);
-	r->dst = (struct sc_cursor){ req->dst, req->assoclen };
-	msg->src = sc_locate_text(r->src, msg->len, &r->tag, in_tag_len);
-	msg->dst = r->sector ? NULL :
-		   sc_locate_text(r->dst, msg->len, &r->tag, tag_len - in_tag_len);
+	r->sector = dir == SC_DECRYPT && sc_is_sector(&src, msg->len);
+	msg->src = sc_locate_text(src, msg->len, &r->tag, in_tag_len);
+	msg->dst = r->sector ? NULL : sc_locate_text(dst, msg->len, &r->tag, tag_len - in_tag_len);
 	if (msg->src && msg->dst)
 		return SC_DIRECT;
 
+	r->src = src;
+	r->dst = dst;
 	/* Longer fragments are worth copying only to get a serial cipher into a lane. */
 	needs_lane = in_batch && dir == SC_DECRYPT && ctx->aead.cipher->decrypts_serially;
 	if ((r->sector || msg->len <= (needs_lane ? SC_MAX_COPIED_FOR_LANE : SC_MAX_COPIED)) &&
