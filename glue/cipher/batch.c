@@ -17,7 +17,7 @@
 #include "way.h"
 
 static_assert(SILVER_CPFB_BATCH_WINDOW == SC_BATCH_SIZE);
-static_assert(SC_BATCH_SIZE <= BITS_PER_TYPE(u64));
+static_assert(BITS_PER_TYPE(u64) >= SC_BATCH_SIZE);
 
 /*
  * The buffer for a message of @len bytes and its tag.  The tag makes a sector's

@@ -107,7 +107,8 @@ static int wait_for_each(struct job **jobs, const struct subject *sub, const str
 }
 
 /* Calls @fn for each driver until it has returned 1 COUNT times. */
-static int with_jobs(struct run *run, typeof(flood) *fn)
+static int with_jobs(struct run *run, int (*fn)(struct job **jobs, const struct subject *sub,
+						const struct sample *s, struct rnd_state *rng))
 {
 	struct job **jobs = kcalloc(NR_JOBS, sizeof(*jobs), GFP_KERNEL);
 	struct sample s = {};

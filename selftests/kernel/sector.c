@@ -69,12 +69,12 @@ static int prepare(struct sector *sec, const struct subject *sub, bool as_dm_cry
 	return 0;
 }
 
-static bool all_fail(struct watcher *w, enum manner manner, bool no_fpu)
+static bool all_fail(struct watcher *w, enum manner how, bool no_fpu)
 {
 	struct aead_request *reqs[NR_SECTORS];
 	int i, err, errs[NR_SECTORS];
 
-	if (manner == IN_A_BATCH) {
+	if (how == IN_A_BATCH) {
 		for (i = 0; i < NR_SECTORS; i++)
 			reqs[i] = w->sectors[i].req;
 		return batch_call(reqs, errs, NR_SECTORS, true, no_fpu) == NR_SECTORS;
@@ -85,7 +85,7 @@ static bool all_fail(struct watcher *w, enum manner manner, bool no_fpu)
 	return !(no_fpu && fpu_release()) && err == -EBADMSG;
 }
 
-static int watch(struct watcher *w, const struct subject *sub, enum manner manner, bool no_fpu,
+static int watch(struct watcher *w, const struct subject *sub, enum manner how, bool no_fpu,
 		 bool as_dm_crypt)
 {
 	int i, err = 0;
@@ -97,19 +97,19 @@ static int watch(struct watcher *w, const struct subject *sub, enum manner manne
 
 	w->writes = 0;
 	w->sightings = 0;
-	if (!all_fail(w, manner, no_fpu) || memchr_inv(w->sectors->data, 0, w->sectors->s.len))
+	if (!all_fail(w, how, no_fpu) || memchr_inv(w->sectors->data, 0, w->sectors->s.len))
 		return wrong("%s: a wrong tag did not give an error and zeroes", sub->driver);
 	if (!w->writes || (!as_dm_crypt && !w->sightings))
 		return wrong("%s: the watcher is blind", sub->driver);
 	if (as_dm_crypt && w->sightings)
 		return wrong("%s: unverified plaintext was seen: %u bytes, manner %d, no FPU %d",
-			     sub->driver, w->sectors->s.len, manner, no_fpu);
+			     sub->driver, w->sectors->s.len, how, no_fpu);
 	return breathe();
 }
 
 static int watch_size(struct watcher *w, const struct subject *sub, u32 len, struct rnd_state *rng)
 {
-	enum manner manner;
+	enum manner how;
 	int i, err;
 
 	sample_pick_key(&w->sectors->s, sub->alg, rng);
@@ -123,8 +123,8 @@ static int watch_size(struct watcher *w, const struct subject *sub, u32 len, str
 	}
 
 	err = subject_set_key(sub, &w->sectors->s) ?: watch(w, sub, ALONE, false, false);
-	for (manner = 0; !err && manner < NR_MANNERS; manner++)
-		err = watch(w, sub, manner, false, true) ?: watch(w, sub, manner, true, true);
+	for (how = 0; !err && how < NR_MANNERS; how++)
+		err = watch(w, sub, how, false, true) ?: watch(w, sub, how, true, true);
 	return err;
 }
 

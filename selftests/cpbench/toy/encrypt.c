@@ -55,7 +55,9 @@ int crypto_aead_encrypt(unsigned char *sealed, unsigned long long *sealed_len,
 	*sealed_len = len + 1;
 	if (FAULT == WRONG_LENGTH)
 		*sealed_len = plain_len;
-	return FAULT == REFUSES ? -1 : 0;
+	if (FAULT == REFUSES)
+		return -1;
+	return 0;
 }
 
 int crypto_aead_decrypt(unsigned char *plain, unsigned long long *plain_len,
