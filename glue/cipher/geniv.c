@@ -16,7 +16,7 @@
 #include "geniv.h"
 #include "request.h"
 
-const char silver_cpfb_geniv[CRYPTO_MAX_ALG_NAME] = "ctriv";
+const char * const silver_cpfb_geniv = "ctriv";
 EXPORT_SYMBOL_GPL(silver_cpfb_geniv);
 
 /* The counter starts at random, because xfrm makes a new transform when it migrates an SA. */

@@ -119,10 +119,11 @@ static void avoid_gso_path(struct xfrm_state *x)
  */
 static int start_esp(struct xfrm_state *x, struct netlink_ext_ack *extack)
 {
+	const char * const *geniv = symbol_request(silver_cpfb_geniv);
 	int err = -ENOENT;
 
-	x->geniv = (const char *)symbol_request(silver_cpfb_geniv);
-	if (x->geniv) {
+	if (geniv) {
+		x->geniv = *geniv;
 		err = xfrm_init_state(x, extack);
 		symbol_put(silver_cpfb_geniv);
 		avoid_gso_path(x);

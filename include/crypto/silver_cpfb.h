@@ -19,7 +19,7 @@ struct silver_cpfb_batch;
  * The name of the IV generator for an IPsec SA, for xfrm_state's geniv.  xfrm does
  * not copy the string.  It lasts as long as the SA, whose transform holds this module.
  */
-extern const char silver_cpfb_geniv[];
+extern const char * const silver_cpfb_geniv;
 
 /* A longer array is worked through in windows of at most this many requests. */
 #define SILVER_CPFB_BATCH_WINDOW	64
