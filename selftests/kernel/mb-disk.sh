@@ -100,11 +100,11 @@ as_swap() {
 	rm -f "$image"
 	create $((2 * mib * bytes))
 	head -c "$mib"M /dev/urandom >"$work/original"
-	trap 'rm -f /dev/shm/swapped; swapoff "$mapped"; rmdir "$group"; release' EXIT
+	trap 'rm -f /dev/shm/swapped; swapoff "$mapped"; rmdir "$group"; umount "$cgroup"; release' EXIT
 
 	mkswap -q "$mapped"
 	swapon "$mapped"
-	mountpoint -q "$cgroup" || mount -t cgroup2 none "$cgroup"
+	mount -t cgroup2 none "$cgroup"
 	echo +memory >"$cgroup/cgroup.subtree_control"
 	mkdir "$group"
 	echo 2M >"$group/memory.high"

@@ -122,7 +122,10 @@ static int watch_size(struct watcher *w, const struct subject *sub, u32 len, str
 		sample_seal(s);
 	}
 
-	err = subject_set_key(sub, &w->sectors->s) ?: watch(w, sub, ALONE, false, false);
+	err = subject_set_key(sub, &w->sectors->s);
+	/* The control, which must see plaintext.  With HIGHMEM every short message is copied. */
+	if (!err && len == SZ_4K)
+		err = watch(w, sub, ALONE, false, false);
 	for (how = 0; !err && how < NR_MANNERS; how++)
 		err = watch(w, sub, how, false, true) ?: watch(w, sub, how, true, true);
 	return err;

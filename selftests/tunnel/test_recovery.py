@@ -65,14 +65,17 @@ def test_after_a_reboot_recorded_packets_are_refused(net, key, which):
 def test_after_a_long_outage(net, key):
     tunnel, flows = Tunnel(net, key, outer=6, inner=6).up(), both_ways(net, 6)
     carries(flows)
-    net.router.ip(f"route add blackhole {net.server.outer[6]}")
+    # Both ways, or the end that gives up first could tell the other.
+    for site in net.server, net.client:
+        net.router.ip(f"route add blackhole {site.outer[6]}")
     tunnel.wait("down: ")
     for end in tunnel.ends:
         assert "no answer for 15 seconds; check that" in end.log
         assert end.status()["state"] == "down" and not sas(end.machine)
     for flow in flows:
         flow.send()
-    net.router.ip(f"route delete blackhole {net.server.outer[6]}")
+    for site in net.server, net.client:
+        net.router.ip(f"route delete blackhole {site.outer[6]}")
     assert carries(flows) < DEADLINE
 
 
