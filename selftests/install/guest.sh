@@ -45,7 +45,7 @@ cpbench_runs() {
 
 esp_tool_runs() {
 	silver-cpfb-esp add src 192.0.2.1 dst 192.0.2.2 proto esp spi 256 \
-		aead 'esp(silver)' "0x$(printf %048d 1)" 128
+		aead 'esp(silver)' "0x$(printf 12%.0s {1..24})" 128
 	ip xfrm state | grep -F 'esp(silver)'
 }
 

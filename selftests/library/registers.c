@@ -70,7 +70,9 @@ static bool open_good(void)
 
 static bool open_forged(void)
 {
-	return CALL(silver_cpfb_open_detached, len, secrets.text[1]) == -EBADMSG;
+	static const char forged_tag[TAG] = "no secret";
+
+	return CALL(silver_cpfb_open_detached, len, forged_tag) == -EBADMSG;
 }
 
 static bool seal_batch(void)
@@ -146,15 +148,23 @@ static void record(int fd, struct traces *copy)
 	memset(traces, 0, sizeof(*traces));
 }
 
+/*
+ * A secret differs every time.  A task switch can make the frames differ now and then, since
+ * the CPU may afterwards mark registers that are all zero as unused.
+ */
 static bool leaves_secret(int fd, bool (*function)(void))
 {
 	static struct traces first, second;
 
 	call = function;
-	lseek(fd, 0, SEEK_SET);
-	record(fd, &first);
-	record(fd, &second);
-	return memcmp(&first, &second, sizeof(first));
+	for (int try = 0; try < 20; try++) {
+		lseek(fd, 0, SEEK_SET);
+		record(fd, &first);
+		record(fd, &second);
+		if (!memcmp(&first, &second, sizeof(first)))
+			return false;
+	}
+	return true;
 }
 
 static bool is_clean(int fd, bool (*function)(void), const char *name)
