@@ -73,6 +73,8 @@ has_tunnels() {
 	for aead in 'esp(silver)' 'esp(cpfb(aes))'; do
 		[ "$(grep -cF "aead $aead " <<<"$states")" = 4 ]
 	done
+	# Each end of the link has a thread that polls it.
+	[ "$(cat /proc/[0-9]*/comm 2>/dev/null | grep -c '^napi/wire')" = 2 ]
 }
 
 # A fio that fails stands for any error part of the way.

@@ -84,12 +84,21 @@ def iperf3(plan: Plan, source: End, target: End, protected: bool) -> Sample:
     return taken
 
 
+def poll_like_a_card(end: End) -> None:
+    """Plain veth hands packets over one by one, where a busy network card delivers bursts."""
+    run(*end.inside("ethtool -K wire tso off gro on"))
+    script = "mount -t sysfs sysfs /sys && echo 1 >/sys/class/net/wire/threaded"
+    run(*end.inside("unshare --mount sh -c"), script)
+
+
 def prepare(stack: ExitStack, plan: Plan) -> tuple[list[Trial], dict[str, str]]:
     """The trials, and for each cipher that has none, the reason."""
     left, right = keep(stack, NAMESPACE), keep(stack, NAMESPACE)
     # Made from the inside, so that the user's namespace never sees the link.
     run(*End(left, "").inside(f"ip link add wire up type veth peer name wire netns {right}"))
     run(*End(right, "").inside("ip link set wire up"))
+    for pid in left, right:
+        poll_like_a_card(End(pid, ""))
     trials, missing = [], {}
     for i, (name, cipher) in enumerate(CIPHERS.items()):
         source, target = End(left, f"192.0.2.{4 * i + 1}"), End(right, f"192.0.2.{4 * i + 2}")
