@@ -57,6 +57,9 @@ static int check_security_policy(struct genl_info *info)
 		sock_release(sock);
 	}
 
+	/* These are how the socket layer reports a lack of memory. */
+	if (ret == -ENFILE || ret == -ENOBUFS)
+		return -ENOMEM;
 	if (ret == -EPROTONOSUPPORT)
 		GENL_SET_ERR_MSG(info, "Cannot load xfrm's own interface; check that modprobe xfrm_user works");
 	else if (ret == -EACCES || ret == -EPERM)
